@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(opgauge VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Op-accuracy conformance harness for Vulkan delegates")
+
+option(OPGAUGE_BUILD_TESTS "Build opgauge's own tests" ${PROJECT_IS_TOP_LEVEL})
+option(OPGAUGE_WARNINGS_AS_ERRORS "Fail on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(cases)
+add_subdirectory(reference)
+add_subdirectory(vulkan)
+add_subdirectory(reports)
+add_subdirectory(harness)

@@ -1,0 +1,37 @@
+#include "cases/error.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opgauge {
+namespace {
+
+constexpr size_t kLongestNameShown = 100;
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         const std::vector<std::string>& valid) {
+  name = name.substr(0, kLongestNameShown);
+  if (valid.empty()) return fmt::format("unknown {} \"{}\"", kind, name);
+  // A name that holds the whole of what was typed beats one that merely has few other letters.
+  const auto nearest = std::ranges::min(valid, {}, [name](const std::string& candidate) {
+    return std::pair(candidate.find(name) == std::string::npos, edit_distance(name, candidate));
+  });
+  return fmt::format("unknown {} \"{}\"; did you mean \"{}\"?", kind, name, nearest);
+}
+
+}  // namespace opgauge

@@ -1,0 +1,50 @@
+#include "reference/op.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+
+#include "cases/error.h"
+#include "reference/ops/families.h"
+
+namespace opgauge::reference {
+namespace {
+
+const std::string& name_of_op(const Op& op) { return op.signature.name; }
+
+Ops join_families() {
+  const std::vector<Ops (*)()> families = {
+      // Elementwise, and moving elements about.
+
+      // Sums of many terms, and what is built from them.
+  };
+  Ops ops;
+  for (const auto family : families) std::ranges::move(family(), std::back_inserter(ops));
+  std::ranges::sort(ops, {}, name_of_op);
+  return ops;
+}
+
+std::string canonical_spelling(std::string_view written) {
+  constexpr std::string_view kPrefix = "torch.ops.";
+  std::string name(written.starts_with(kPrefix) ? written.substr(kPrefix.size()) : written);
+  if (const size_t at = name.find("::"); at != std::string::npos) name.replace(at, 2, ".");
+  return std::ranges::count(name, '.') == 1 ? name + ".default" : name;
+}
+
+}  // namespace
+
+const Ops& all_ops() {
+  static const Ops ops = join_families();
+  return ops;
+}
+
+const Op& find_op(std::string_view name) {
+  const std::string canonical = canonical_spelling(name);
+  const auto found = std::ranges::lower_bound(all_ops(), canonical, {}, name_of_op);
+  if (found != all_ops().end() && name_of_op(*found) == canonical) return *found;
+  std::vector<std::string> names;
+  std::ranges::transform(all_ops(), std::back_inserter(names), name_of_op);
+  throw InputError(unknown_name("op", name, names));
+}
+
+}  // namespace opgauge::reference

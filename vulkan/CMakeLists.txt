@@ -1,0 +1,3 @@
+opgauge_library(delegate PUBLIC opgauge_cases)
+
+add_subdirectory(builtin)
