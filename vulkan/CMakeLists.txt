@@ -1,3 +1,4 @@
 opgauge_library(delegate PUBLIC opgauge_cases)
 
 add_subdirectory(builtin)
+add_subdirectory(executorch)

@@ -1,0 +1,6 @@
+#include "harness/main.h"
+#include "vulkan/executorch/executorch.h"
+
+int main(int argc, char** argv) {
+  return opgauge::run_command_line(argc, argv, opgauge::executorch::factory());
+}
