@@ -19,6 +19,17 @@ class Progress {
 
   /// Clears the bar.
   void finish();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::FILE* stream_;
+  size_t total_;
+  bool on_terminal_;
+  size_t done_ = 0;
+  size_t failed_ = 0;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point last_shown_ = start_;
 };
 
 /// The delegate, device, driver, architecture and seed, on one line.

@@ -55,6 +55,9 @@ struct Report {
   std::vector<Result> results;
 };
 
+/// Sorts by id, and rejects an id that occurs twice.
+void sort_results(std::vector<Result>& results);
+
 /// Writes report.json, junit.xml, summary.md and index.html, each in one step.
 void write_reports(const std::filesystem::path& folder, const Report& report);
 

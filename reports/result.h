@@ -1,6 +1,7 @@
 // What became of one case. The harness fills these records; the writers beside this file show them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -24,6 +25,10 @@ enum class Status : uint8_t {
   UnexpectedPass,
   Flaky
 };
+
+inline constexpr std::array kStatuses = {
+    Status::Pass,    Status::Fail,         Status::Unsupported,    Status::Crash,
+    Status::Timeout, Status::KnownFailure, Status::UnexpectedPass, Status::Flaky};
 
 /// As in report.json: `pass`, `known_failure` and so on.
 std::string_view name_of(Status status);
@@ -55,7 +60,7 @@ struct ErrorMap {
   int64_t rows = 0;
   int64_t columns = 0;
 
-  /// Row-major; the worst error ratio in each cell.
+  /// Row-major; the worst error ratio in each cell. Reports keep two digits of it.
   std::vector<float> cells;
 };
 
