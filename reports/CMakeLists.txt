@@ -13,3 +13,9 @@ add_custom_command(OUTPUT ${page_header} DEPENDS ${page_files} VERBATIM
                    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${page_header}
                            -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake)
 target_sources(opgauge_reports PRIVATE ${page_header})
+
+if(OPGAUGE_BUILD_TESTS)
+  set_property(TEST reports APPEND PROPERTY ENVIRONMENT "GTEST_FILTER=-Browser.*")
+  add_test(NAME reports_in_browser COMMAND opgauge_reports_test --gtest_filter=Browser.*)
+  set_tests_properties(reports_in_browser PROPERTIES LABELS browser TIMEOUT 300)
+endif()
