@@ -11,14 +11,9 @@
 
 #include "cases/fill.h"
 #include "cases/graph.h"
+#include "cases/stored_tensor.h"
 
 namespace opgauge {
-
-/// A tensor in a .npy file, or under `key` in a safetensors file.
-struct StoredTensor {
-  std::filesystem::path file;
-  std::string key;
-};
 
 /// Where a tensor's elements come from. Only inline data is held in memory.
 struct TensorSource {
@@ -41,6 +36,11 @@ struct Origin {
   /// It reads the file again, so it is for messages.
   std::string locate(const std::string& below = "") const;
 };
+
+/// What a name may not hold, since ids are listed one a line.
+constexpr bool is_control(char letter) {
+  return static_cast<uint8_t>(letter) < 0x20 || letter == 0x7F;
+}
 
 struct Case {
   /// `FILE-STEM/NAME[/SWEPT-VALUES]/DTYPE`.

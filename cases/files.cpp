@@ -11,15 +11,25 @@
 namespace opgauge {
 
 std::string read_file(const std::filesystem::path& file) {
+  std::string content(size_of_file(file), '\0');
+  read_file_part(file, 0, std::as_writable_bytes(std::span(content)));
+  return content;
+}
+
+uint64_t size_of_file(const std::filesystem::path& file) {
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
   if (error) reject("{}: cannot read: {}", file.string(), error.message());
-  std::string content(size, '\0');
+  return size;
+}
+
+void read_file_part(const std::filesystem::path& file, uint64_t offset,
+                    std::span<std::byte> target) {
   std::ifstream stream(file, std::ios::binary);
-  if (!stream.read(content.data(), std::ssize(content))) {
-    reject("{}: cannot read: {}", file.string(), std::strerror(errno));
-  }
-  return content;
+  stream.seekg(static_cast<std::streamoff>(offset));
+  if (stream.read(reinterpret_cast<char*>(target.data()), std::ssize(target))) return;
+  if (stream.eof()) reject("{}: the file is cut short", file.string());
+  reject("{}: cannot read: {}", file.string(), std::strerror(errno));
 }
 
 void replace_file(const std::filesystem::path& file, std::string_view content) {

@@ -19,6 +19,8 @@ struct Fill {
   bool operator==(const Fill&) const = default;
 };
 
+std::vector<std::string> fill_names();
+
 /// Rejects an unknown kind, and parameters that do not suit the kind or the dtype.
 void check_fill(const Fill& fill, DType dtype);
 
