@@ -15,6 +15,16 @@ const std::string& name_of_op(const Op& op) { return op.signature.name; }
 Ops join_families() {
   const std::vector<Ops (*)()> families = {
       // Elementwise, and moving elements about.
+      transcendental_ops,
+      algebraic_ops,
+      activation_ops,
+      arithmetic_ops,
+      division_ops,
+      comparison_ops,
+      rearranging_ops,
+      assembling_ops,
+      indexing_ops,
+      creation_ops,
 
       // Sums of many terms, and what is built from them.
   };

@@ -7,18 +7,43 @@
 namespace opgauge::reference {
 namespace {
 
-template <class T>
-T* copy_strided(const T* from, T* to, std::span<const int64_t> shape, const int64_t* strides) {
-  if (shape.empty()) return std::copy_n(from, 1, to);
-  if (shape.size() > 1) {
-    for (int64_t i = 0; i < shape[0]; ++i) {
-      to = copy_strided(from + i * strides[0], to, shape.subspan(1), strides + 1);
+/// One loop of a strided copy.
+struct CopyLoop {
+  int64_t size;
+  int64_t from_stride;
+  int64_t to_stride;
+};
+
+/// Outermost first, and never none. Dims that continue each other on both sides make one loop.
+std::vector<CopyLoop> copy_loops(const Shape& shape, const Shape& from, const Shape& to) {
+  std::vector<CopyLoop> loops = {{1, 0, 0}};
+  for (size_t dim = 0; dim < shape.size(); ++dim) {
+    if (shape[dim] == 1) continue;
+    CopyLoop& outer = loops.back();
+    if (outer.size == 1 ||
+        (outer.from_stride == from[dim] * shape[dim] && outer.to_stride == to[dim] * shape[dim])) {
+      outer = {outer.size * shape[dim], from[dim], to[dim]};
+    } else {
+      loops.push_back({shape[dim], from[dim], to[dim]});
     }
-    return to;
   }
-  if (strides[0] == 1) return std::copy_n(from, shape[0], to);
-  for (int64_t i = 0; i < shape[0]; ++i) *to++ = from[i * strides[0]];
-  return to;
+  return loops;
+}
+
+template <class T>
+void copy_strided(const T* from, T* to, std::span<const CopyLoop> loops) {
+  const auto [size, from_stride, to_stride] = loops.front();
+  if (loops.size() > 1) {
+    for (int64_t i = 0; i < size; ++i) {
+      copy_strided(from + i * from_stride, to + i * to_stride, loops.subspan(1));
+    }
+  } else if (from_stride == 1 && to_stride == 1) {
+    std::copy_n(from, size, to);
+  } else if (from_stride == 0 && to_stride == 1) {
+    std::fill_n(to, size, *from);
+  } else {
+    for (int64_t i = 0; i < size; ++i) to[i * to_stride] = from[i * from_stride];
+  }
 }
 
 }  // namespace
@@ -28,6 +53,31 @@ int64_t wrap_dim(int64_t dim, int64_t rank) {
   require(dim >= -limit && dim < limit, "dim {} is out of range for a tensor of rank {}", dim,
           rank);
   return dim < 0 ? dim + limit : dim;
+}
+
+Shape wrap_distinct_dims(const Shape& dims, int64_t rank) {
+  Shape wrapped;
+  for (const int64_t dim : dims) {
+    wrapped.push_back(wrap_dim(dim, rank));
+    require(std::ranges::count(wrapped, wrapped.back()) == 1, "dim {} is named twice",
+            wrapped.back());
+  }
+  return wrapped;
+}
+
+Shape at_least_rank_one(const Shape& shape) { return shape.empty() ? Shape{1} : shape; }
+
+int64_t add_sizes(int64_t left, int64_t right) {
+  int64_t sum = 0;
+  require(!__builtin_add_overflow(left, right, &sum), "the size {} + {} overflows", left, right);
+  return sum;
+}
+
+int64_t multiply_sizes(int64_t left, int64_t right) {
+  int64_t product = 0;
+  require(!__builtin_mul_overflow(left, right, &product), "the size {} * {} overflows", left,
+          right);
+  return product;
 }
 
 Shape broadcast_shapes(const Shape& left, const Shape& right) {
@@ -54,10 +104,18 @@ Tensor read_strided(const Tensor& source, const Shape& shape, const Shape& strid
   Tensor result(source.dtype(), shape);
   if (result.count() == 0) return result;
   visit_storage(source.dtype(), [&]<class T>(T) {
-    copy_strided(source.elements<T>().data() + offset, result.elements<T>().data(), shape,
-                 strides.data());
+    copy_strided(source.elements<T>().data() + offset, result.elements<T>().data(),
+                 copy_loops(shape, strides, strides_of(shape)));
   });
   return result;
+}
+
+void write_strided(const Tensor& source, Tensor& target, const Shape& strides, int64_t offset) {
+  if (source.count() == 0) return;
+  visit_storage(source.dtype(), [&]<class T>(T) {
+    copy_strided(source.elements<T>().data(), target.elements<T>().data() + offset,
+                 copy_loops(source.shape(), strides_of(source.shape()), strides));
+  });
 }
 
 Tensor broadcast_to(const Tensor& tensor, const Shape& shape) {

@@ -6,6 +6,16 @@
 namespace opgauge::reference {
 
 // Elementwise, and moving elements about.
+Ops transcendental_ops();
+Ops algebraic_ops();
+Ops activation_ops();
+Ops arithmetic_ops();
+Ops division_ops();
+Ops comparison_ops();
+Ops rearranging_ops();
+Ops assembling_ops();
+Ops indexing_ops();
+Ops creation_ops();
 
 // Sums of many terms, and what is built from them.
 
