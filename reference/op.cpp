@@ -27,6 +27,17 @@ Ops join_families() {
       creation_ops,
 
       // Sums of many terms, and what is built from them.
+      product_ops,
+      convolution_ops,
+      pooling_ops,
+      reduction_ops,
+      norm_ops,
+      softmax_ops,
+      transformer_ops,
+      upsample_ops,
+      grid_sampler_ops,
+      quantization_ops,
+      quantized_weight_ops,
   };
   Ops ops;
   for (const auto family : families) std::ranges::move(family(), std::back_inserter(ops));

@@ -39,6 +39,12 @@ struct Precision {
   /// The error of a sum of `terms` products, in any order, over the sum of their magnitudes.
   constexpr float sum(int64_t terms) const { return unit * static_cast<float>(terms + 3); }
 
+  /// The error of a mean, over the mean of the magnitudes. It may multiply by a reciprocal.
+  constexpr float mean(int64_t terms) const { return sum(terms) + division() + ulps(1); }
+
+  /// The relative error of `exp(x - y)`, where `gap` is `x - y`.
+  float exp_of_difference(float gap) const { return exp(gap) + ulps(1) * std::abs(gap); }
+
   bool operator==(const Precision&) const = default;
 };
 

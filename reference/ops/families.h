@@ -18,5 +18,16 @@ Ops indexing_ops();
 Ops creation_ops();
 
 // Sums of many terms, and what is built from them.
+Ops product_ops();
+Ops convolution_ops();
+Ops pooling_ops();
+Ops reduction_ops();
+Ops norm_ops();
+Ops softmax_ops();
+Ops transformer_ops();
+Ops upsample_ops();
+Ops grid_sampler_ops();
+Ops quantization_ops();
+Ops quantized_weight_ops();
 
 }  // namespace opgauge::reference
