@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+opgauge_library(harness SUBFOLDERS commands runner verdict
+  PUBLIC opgauge_cases opgauge_delegate opgauge_reference opgauge_reports
+  PRIVATE opgauge_files nlohmann_json::nlohmann_json Threads::Threads
+          $<BUILD_INTERFACE:CLI11::CLI11>)
+set_source_files_properties(host.cpp PROPERTIES
+  COMPILE_DEFINITIONS OPGAUGE_VERSION="${PROJECT_VERSION}")
+
+# Parsing arguments takes no time, but optimising CLI11 takes long.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Lets a program that is built elsewhere find the bundled cases.
+target_compile_definitions(opgauge_harness INTERFACE
+  $<BUILD_INTERFACE:OPGAUGE_DATA_FOLDER="${PROJECT_SOURCE_DIR}/cases">
+  $<INSTALL_INTERFACE:OPGAUGE_DATA_FOLDER="$<INSTALL_PREFIX>/share/opgauge">)
+
+add_executable(opgauge opgauge_main.cpp)
+target_link_libraries(opgauge PRIVATE opgauge_harness opgauge_builtin)

@@ -121,7 +121,7 @@ std::string_view describe_kind(const ArgumentValue& written) {
 
 Signature parse_signature(std::string_view schema) {
   const size_t open = schema.find('(');
-  Signature signature{.name = std::string(schema.substr(0, open))};
+  Signature signature{.name = std::string(schema.substr(0, open)), .schema = std::string(schema)};
   for (const auto& text : split_at_commas(schema.substr(open + 1, schema.size() - open - 2))) {
     signature.parameters.push_back(parse_parameter(text));
   }

@@ -31,6 +31,9 @@ struct Parameter {
 struct Signature {
   std::string name;
   std::vector<Parameter> parameters;
+
+  /// The text that this was parsed from.
+  std::string schema;
 };
 
 /// Takes `aten.add.Tensor(Tensor self, Tensor other, Scalar alpha=1)`: PyTorch's schema with `int`

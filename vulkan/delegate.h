@@ -66,6 +66,10 @@ struct BuildRequest {
   /// The file that the case was read from.
   std::filesystem::path case_file;
 
+  /// Whether this is a graph case's second build, with every computed value as an output, by which
+  /// each node is judged. If that is Unsupported, the graph is judged end to end alone.
+  bool traced = false;
+
   Layout layout_of(ValueId value) const { return graph[value].layout.value_or(layout); }
 };
 

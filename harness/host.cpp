@@ -1,0 +1,52 @@
+#include "harness/host.h"
+
+#include <cstdlib>
+
+#include <sched.h>
+
+namespace opgauge {
+
+std::string host_architecture() {
+#if defined(__x86_64__)
+  return "x86_64";
+#elif defined(__aarch64__)
+  return "arm64";
+#else
+#error "opgauge has tolerances for x86-64 and arm64 only"
+#endif
+}
+
+std::string compiler_name() {
+#if defined(__clang__)
+  return "clang " __clang_version__;
+#else
+  return "gcc " __VERSION__;
+#endif
+}
+
+std::string opgauge_version() { return OPGAUGE_VERSION; }
+
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::filesystem::path program_folder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+std::filesystem::path find_data_folder(const std::filesystem::path& otherwise) {
+  const auto installed = program_folder().parent_path() / "share" / "opgauge";
+  return std::filesystem::weakly_canonical(std::filesystem::exists(installed) ? installed
+                                                                              : otherwise);
+}
+
+std::filesystem::path user_cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') {
+    return std::filesystem::path(cache) / "opgauge";
+  }
+  const char* home = std::getenv("HOME");
+  return home == nullptr ? "" : std::filesystem::path(home) / ".cache" / "opgauge";
+}
+
+}  // namespace opgauge

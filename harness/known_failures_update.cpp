@@ -1,0 +1,145 @@
+#include "harness/known_failures_update.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "cases/files.h"
+#include "harness/known_failures.h"
+#include "harness/pattern.h"
+
+namespace opgauge {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+/// The patterns for an id, from the widest to the id itself. None is wider than one named case, so
+/// an entry never hides a case that is added later.
+Texts patterns_for(const std::string& id) {
+  const size_t layout = id.rfind('/');
+  const size_t dtype = id.rfind('/', layout - 1);
+  const size_t swept = id.find('/', id.find('/') + 1);
+  const auto part = [&](size_t from, size_t to) {
+    return literal_pattern(id.substr(from, to - from));
+  };
+  const std::string name = part(0, swept);
+  return {name + "/*",
+          name + "/*" + part(dtype + 1, layout) + "/*",
+          name + "/*" + part(layout, id.size()),
+          name + "/*" + part(dtype + 1, id.size()),
+          part(0, dtype) + "/*",
+          part(0, layout) + "/*",
+          part(0, dtype) + "/*" + part(layout, id.size()),
+          literal_pattern(id)};
+}
+
+/// Few patterns that match `ids` and no other judged result. Where the run covered only a part of
+/// the suite, they are the ids themselves.
+Texts compress(const std::set<std::string>& ids, const Report& report, bool may_widen) {
+  Texts patterns;
+  for (const std::string& id : ids) {
+    if (matches_any(patterns, id)) continue;
+    const Texts candidates = patterns_for(id);
+    const std::string stem = id.substr(0, id.find('/') + 1);
+    const auto of_file = std::ranges::lower_bound(report.results, stem, {}, &Result::id);
+    const auto catches_no_other = [&](const std::string& pattern) {
+      for (auto other = of_file; other != report.results.end() && other->id.starts_with(stem);
+           ++other) {
+        if (is_judged(other->status) && matches(pattern, other->id) && !ids.contains(other->id))
+          return false;
+      }
+      return true;
+    };
+    patterns.push_back(
+        may_widen ? *std::find_if(candidates.begin(), candidates.end() - 1, catches_no_other)
+                  : candidates.back());
+  }
+  return patterns;
+}
+
+/// Replaces each pattern that matches a passing case by patterns for those of its cases that fail.
+void drop_passing(KnownFailure& entry, const Report& report, bool may_widen) {
+  Texts kept;
+  for (const std::string& pattern : entry.id_patterns) {
+    std::set<std::string> failing;
+    bool any_passes = false;
+    for (const Result& result : report.results) {
+      if (!matches(pattern, result.id)) continue;
+      any_passes = any_passes || result.status == Status::UnexpectedPass;
+      if (result.status == Status::KnownFailure) failing.insert(result.id);
+    }
+    std::ranges::move(any_passes ? compress(failing, report, may_widen) : Texts{pattern},
+                      std::back_inserter(kept));
+  }
+  entry.id_patterns = std::move(kept);
+}
+
+std::vector<KnownFailure> entries_for_new_failures(const Report& report, bool may_widen) {
+  std::map<std::tuple<std::string, std::string, FailureKind>, std::set<std::string>> groups;
+  for (const Result& result : report.results) {
+    if (const auto kind = failure_kind_of(result)) {
+      groups[{result.op, result.details->likely_cause, *kind}].insert(result.id);
+    }
+  }
+  std::vector<KnownFailure> entries;
+  for (const auto& [group, ids] : groups) {
+    const auto& [op, symptom, kind] = group;
+    entries.push_back(
+        {.scope = {.delegates = {literal_pattern(report.environment.delegate)}},
+         .id_patterns = compress(ids, report, may_widen),
+         .kinds = {kind},
+         .reason = fmt::format("Cause not yet found. Symptom in {}: {}.", op, symptom)});
+  }
+  return entries;
+}
+
+nlohmann::ordered_json entry_to_json(const KnownFailure& entry) {
+  nlohmann::ordered_json json = {{"reason", entry.reason}};
+  const auto add = [&](const char* key, const Texts& texts) {
+    if (texts.size() == 1) json[key] = texts[0];
+    if (texts.size() > 1) json[key] = texts;
+  };
+  add("delegate", entry.scope.delegates);
+  add("arch", entry.scope.architectures);
+  add("driver", entry.scope.drivers);
+  Texts kinds;
+  for (const FailureKind kind : entry.kinds) kinds.emplace_back(name_of(kind));
+  add("fails_as", kinds);
+  if (entry.intermittent) json["intermittent"] = true;
+  json["ids"] = entry.id_patterns;
+  return json;
+}
+
+}  // namespace
+
+std::string update_known_failures(const std::filesystem::path& file, const Report& report,
+                                  bool ran_whole_cases) {
+  nlohmann::ordered_json json = {{"format", 1}};
+  std::vector<KnownFailure> entries;
+  if (std::filesystem::exists(file)) {
+    entries = read_known_failures({file});
+    const JsonValue root = JsonValue::read(file);
+    if (const auto description = root.find("description"))
+      json["description"] = description->text();
+  }
+  for (KnownFailure& entry : entries) {
+    if (entry.scope.covers(platform_of(report.environment)) && !entry.intermittent) {
+      drop_passing(entry, report, ran_whole_cases);
+    }
+  }
+  const size_t dropped =
+      std::erase_if(entries, [](const auto& entry) { return entry.id_patterns.empty(); });
+  const std::vector<KnownFailure> added = entries_for_new_failures(report, ran_whole_cases);
+  entries.insert(entries.end(), added.begin(), added.end());
+
+  json["known_failures"] = nlohmann::ordered_json::array();
+  for (const KnownFailure& entry : entries) json["known_failures"].push_back(entry_to_json(entry));
+  replace_file(file, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  return fmt::format("{}: {} entries added, {} removed, {} in all", file.string(), added.size(),
+                     dropped, entries.size());
+}
+
+}  // namespace opgauge

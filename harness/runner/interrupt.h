@@ -1,0 +1,12 @@
+// Ctrl-C and SIGTERM, turned into a flag so that a run can still write what it has.
+#pragma once
+
+namespace opgauge {
+
+/// From now on these signals only set the flag.
+void catch_interrupts();
+
+/// The signal that came, or 0.
+int interrupting_signal();
+
+}  // namespace opgauge

@@ -1,0 +1,31 @@
+// A script, played by a delegate in one layout. Nothing here judges.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "harness/runner/script.h"
+#include "vulkan/delegate.h"
+
+namespace opgauge {
+
+class Performance {
+ public:
+  /// Builds the graph and queues its first run. Throws whatever the delegate throws.
+  Performance(Delegate& delegate, Script& script, Layout layout);
+
+  /// The outputs of every run; of a graph, with their traces. Call it once.
+  std::vector<Outputs> finish();
+
+ private:
+  std::unique_ptr<Program> start(const Graph& graph, bool traced);
+  void queue_run(Program& program, size_t run);
+  void add_traces(std::vector<Outputs>& outputs);
+
+  Delegate& delegate_;
+  Script& script_;
+  Layout layout_;
+  std::unique_ptr<Program> program_;
+};
+
+}  // namespace opgauge

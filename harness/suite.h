@@ -1,0 +1,29 @@
+// The cases of a run: read, checked, selected and sharded, all before anything runs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/case.h"
+#include "harness/config.h"
+
+namespace opgauge {
+
+struct Suite {
+  /// Bound, in the order of their files, each with its selected layouts alone.
+  std::vector<Case> cases;
+
+  /// A hash of the ids that were selected, before sharding.
+  std::string selection_hash;
+
+  /// The number of ids: one for each layout of each case.
+  size_t size() const;
+};
+
+/// Rejects a bad file, an id that two files share, and a selection that names an unknown op or tag.
+Suite load_suite(const RunConfig& config);
+
+/// The same, but an empty selection is rejected too.
+Suite load_nonempty_suite(const RunConfig& config);
+
+}  // namespace opgauge

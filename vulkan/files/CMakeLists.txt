@@ -1,0 +1,1 @@
+opgauge_library(files PUBLIC opgauge_delegate)
