@@ -13,7 +13,7 @@ function gridCell(cases, showCases) {
   let [level, text, summary] =
     [levelOf(ratio), formatRatio(ratio), `${counted(judged, "case")}, all within the tolerance`];
   if (broken) {
-    [level, text] = [failsTheRun(worst) ? "fail" : "known", `✕${broken}`];
+    [level, text] = [failsTheRun(worst) ? "fail" : "known", `✗${broken}`];
     summary = `${broken} of ${counted(judged, "case")} broken`;
   } else if (!judged) {
     [level, text, summary] = ["none", "–", `unsupported: ${worst.message}`];
@@ -45,7 +45,8 @@ function gridLegend() {
   const key = (level, text) => h("span", h(`i.level-${level}`), text);
   return [
     key(0, "no error"), ...[1, 2, 3, 4].map((level) => key(level, LEVEL_NAMES[level])),
-    key("known", "✕ known failures"), key("fail", "✕ new failures"), h("span", "– unsupported"),
+    key("known", "✗ count of known failures"), key("fail", "✗ some are new"),
+    h("span", "– unsupported"),
     h("span", "buf: buffer; W, H, C: texture packed by width, height, channels"),
   ];
 }

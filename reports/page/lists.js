@@ -45,7 +45,11 @@ const judgedByOp = groupBy(results.filter(isJudged), (result) => result.op);
 function showBroken(selected, showCases) {
   const groups = brokenGroups(selected);
   find("#broken").hidden = groups.length === 0;
-  showPaged(find("#broken .rows"), groups, 40, (cases) =>
+  const ops = [...groupBy(groups, ([first]) => first.op)];
+  find("#broken .chips").replaceChildren(...ops.map(([op, [[worst]]]) =>
+    h(`button.badge.${toneOf(worst)}`, { title: op, onclick: () => goTo({ op }) }, shortOp(op))));
+  find("#broken .chips").hidden = ops.length < 2;
+  showPaged(find("#broken .rows"), groups, 20, (cases) =>
     brokenRow(cases, judgedByOp.get(cases[0].op), showCases, groups.length === 1));
 }
 
