@@ -21,8 +21,7 @@ if(NOT TARGET vulkan_backend)
                       "with EXECUTORCH_BUILD_VULKAN and EXECUTORCH_BUILD_PORTABLE_OPS.")
 endif()
 
-opgauge_library(executorch PUBLIC opgauge_delegate PRIVATE vulkan_backend executorch_core
-                TEST_LIBRARIES opgauge_reference)
+opgauge_library(executorch PUBLIC opgauge_delegate PRIVATE vulkan_backend executorch_core)
 target_compile_definitions(opgauge_executorch PRIVATE USE_VULKAN_WRAPPER USE_VULKAN_VOLK)
 target_include_directories(opgauge_executorch SYSTEM BEFORE PRIVATE ${checkout_parent}
                            ${third_party}/Vulkan-Headers/include ${third_party}/volk
@@ -30,3 +29,7 @@ target_include_directories(opgauge_executorch SYSTEM BEFORE PRIVATE ${checkout_p
 
 add_executable(opgauge-executorch executorch_main.cpp)
 target_link_libraries(opgauge-executorch PRIVATE opgauge_executorch opgauge_harness)
+
+# Whatever rebuilds opgauge, as ci/check does, also relinks the program that it starts.
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
+               CALL add_dependencies opgauge opgauge-executorch)
