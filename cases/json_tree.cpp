@@ -125,7 +125,8 @@ std::string_view syntax_hint(std::string_view rest) {
   for (const std::string_view quote : {"'", "\u201C", "\u201D", "\u2018"}) {
     if (rest.starts_with(quote)) return " JSON needs straight double quotes.";
   }
-  for (const std::string_view word : {"True", "False", "None"}) {
+  // The parser has taken the N of None for the start of NaN.
+  for (const std::string_view word : {"True", "False", "one"}) {
     if (rest.starts_with(word)) return " JSON spells these true, false and null.";
   }
   if (rest.starts_with('(')) return " A list needs square brackets.";
