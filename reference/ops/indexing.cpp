@@ -1,6 +1,6 @@
 // Ops that take their positions from a tensor of indices.
 #include <algorithm>
-#include <cstring>
+#include <functional>
 #include <numeric>
 
 #include "cases/error.h"
@@ -12,15 +12,17 @@
 namespace opgauge::reference {
 namespace {
 
-/// Rejects a dtype that cannot index and, if the data is known, an index outside [lowest, size).
-void check_indices(const Call& call, ValueId indices, int64_t lowest, int64_t size) {
+/// The indices as int64, if their data is known. Rejects a dtype that cannot index.
+Tensor known_indices(const Call& call, ValueId indices) {
   const DType dtype = call.type(indices).dtype;
   require(dtype == DType::Int64 || dtype == DType::Int32,
           "indices must be int64 or int32, but are {}", name_of(dtype));
   const Tensor data = call.data(indices);
-  if (!data) return;
-  const Tensor wide = data.to(DType::Int64);
-  for (const int64_t index : wide.elements<int64_t>()) {
+  return data ? data.to(DType::Int64) : data;
+}
+
+void check_index_range(const Tensor& indices, int64_t lowest, int64_t size) {
+  for (const int64_t index : indices.elements<int64_t>()) {
     require(index >= lowest && index < size, "index {} is out of range for a size of {}", index,
             size);
   }
@@ -59,7 +61,7 @@ int64_t indexed_dim(const Call& call) {
 OutputTypes embedding_shape(const Call& call) {
   const TensorType& weight = call.type("weight");
   require(weight.rank() == 2, "weight must have rank 2, but has {}", weight.rank());
-  check_indices(call, call->value("indices"), 0, weight.shape[0]);
+  check_index_range(known_indices(call, call->value("indices")), 0, weight.shape[0]);
   Shape shape = call.shape("indices");
   shape.push_back(weight.shape[1]);
   return {{weight.dtype, shape}};
@@ -77,7 +79,7 @@ Shape listed_slices_shape(const Call& call) {
   require(index.rank() <= 1, "index must have rank 0 or 1, but has {}", index.rank());
   Shape shape = at_least_rank_one(call.shape("self"));
   int64_t& size = shape[indexed_dim(call)];
-  check_indices(call, call->value("index"), 0, size);
+  check_index_range(known_indices(call, call->value("index")), 0, size);
   size = index.count();
   return shape;
 }
@@ -151,7 +153,7 @@ OutputTypes gather_shape(const Call& call) {
       reject("index {} is larger than self {} other than on dim {}", describe(index.shape),
              describe(self), dim);
     }
-    check_indices(call, call->value("index"), 0, self[dim]);
+    check_index_range(known_indices(call, call->value("index")), 0, self[dim]);
   }
   return {{call.type("self").dtype, index.shape}};
 }
@@ -239,8 +241,7 @@ std::vector<PickedDim> picked_dims(const Call& call) {
     if (id && mask) {
       append_mask(call, *id, dim, picked);
     } else if (id) {
-      const Tensor data = call.data(*id);
-      picked.push_back({dim, call.type(*id).shape, data ? data.to(DType::Int64) : data});
+      picked.push_back({dim, call.type(*id).shape, known_indices(call, *id)});
     }
     dim += covered;
   }
@@ -280,13 +281,10 @@ struct AdvancedIndex {
 OutputTypes advanced_index_shape(const Call& call) {
   const AdvancedIndex index(call);
   const TensorType& self = call.type("self");
-  int64_t dim = 0;
-  for (const std::optional<ValueId>& id : call->values("indices")) {
-    const bool mask = id && is_mask(call.type(*id));
-    if (id && !mask && element_count(index.index_shape) > 0) {
-      check_indices(call, *id, -self.shape[dim], self.shape[dim]);
+  if (element_count(index.index_shape) > 0) {
+    for (const PickedDim& each : index.picked) {
+      check_index_range(each.indices, -self.shape[each.dim], self.shape[each.dim]);
     }
-    dim += id && mask ? call.type(*id).rank() : 1;
   }
   return {{self.dtype, index.shape}};
 }
