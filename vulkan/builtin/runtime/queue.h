@@ -1,0 +1,80 @@
+// The compute queue. Programs record into one open batch, which is submitted as a whole, and whose
+// command buffer and descriptor pool are used again when it has finished.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "vulkan/builtin/runtime/device.h"
+#include "vulkan/builtin/runtime/fence_pool.h"
+
+namespace opgauge::builtin {
+
+/// Names a batch. Later batches have higher tickets.
+using Ticket = uint64_t;
+
+class Queue {
+ public:
+  static constexpr size_t kMaxInFlight = 4;
+
+  Queue(const Device& device, std::chrono::milliseconds deadline);
+
+  /// Those of the open batch.
+  const vk::raii::CommandBuffer& commands() { return open_batch().commands; }
+
+  /// A set for the next dispatch. Submits a full batch first, so call `commands` afterwards.
+  vk::DescriptorSet descriptor_set(vk::DescriptorSetLayout layout);
+
+  /// Orders all that is recorded from here on after all that was recorded before.
+  void barrier();
+
+  /// Discards an image's contents and readies it for a transfer.
+  void reset_image(vk::Image image);
+
+  /// Holds `resources` until what has been recorded so far has finished, and names that batch.
+  Ticket keep(std::shared_ptr<const void> resources);
+
+  /// These throw DeviceLost and DeviceTimeout.
+  void submit();
+  void wait(Ticket ticket);
+
+  /// Waits for what was submitted. False if the device hangs or is lost, and may still be using
+  /// what the batches hold.
+  bool drain() noexcept;
+
+  DelegateCounters counters() const { return {fences_.created(), submits_}; }
+
+ private:
+  struct Batch {
+    vk::raii::CommandPool pool = nullptr;
+    vk::raii::CommandBuffer commands = nullptr;
+    vk::raii::DescriptorPool descriptors = nullptr;
+    uint32_t sets = 0;
+    Ticket ticket = 0;
+    vk::Fence fence;
+    std::vector<std::shared_ptr<const void>> kept;
+  };
+
+  Batch make_batch() const;
+  Batch& open_batch();
+  void retire_oldest();
+
+  /// Runs a call to the device, and remembers if the device fails in it.
+  template <class Call>
+  void watch(Call call);
+
+  const Device& device_;
+  std::chrono::milliseconds deadline_;
+  vk::raii::Queue queue_;
+  FencePool fences_;
+
+  /// A batch moves from list to list. At most one is open.
+  std::list<Batch> idle_, open_, in_flight_;
+  uint64_t submits_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace opgauge::builtin

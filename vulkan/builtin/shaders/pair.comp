@@ -1,0 +1,11 @@
+#version 450
+// Interleaves two vectors, so that they take one binding. A constant stands in for an absent one.
+#include "kernel.glsl"
+
+layout(push_constant) uniform Parameters { float first, second; };
+
+Number compute(uint index) {
+  float even = is_present(1) ? load_real(1, index / 2) : first;
+  float odd = is_present(2) ? load_real(2, index / 2) : second;
+  return number_of(index % 2 == 0 ? even : odd);
+}

@@ -1,0 +1,15 @@
+#version 450
+// Elements whose coordinate on one dim comes from an index tensor: gather, embedding and the like.
+#include "kernel.glsl"
+
+const int kSource = 1, kIndex = 2;
+
+layout(push_constant) uniform Parameters {
+  int size;
+  uint stride;
+};
+
+Number compute(uint index) {
+  uvec3 at = walk(index);
+  return load(kSource, at.x + load_index(kIndex, at.y, size) * stride);
+}
