@@ -32,23 +32,24 @@ double share_of(const std::vector<double>& values, Test test) {
 }
 
 TEST(Fill, BitsAreTheSameOnEveryArchitecture) {
-  const std::vector<std::pair<Fill, uint64_t>> pinned = {{{"default"}, 0xa2d7ae6fdbf532ac},
-                                                         {{"uniform", {-0.3, 77.7}}, 0x56b984d31bf3c4ed},
-                                                         {{"normal", {1, 30}}, 0xa92578b53ba5b139},
-                                                         {{"integers", {-1e12, 1e12}}, 0x25cdca82d6dda96a},
-                                                         {{"multiples", {0.3, -50, 50}}, 0xc69be12b382f9168},
-                                                         {{"magnitude", {0.1, 9}}, 0xfbaddbaf70e4c038},
-                                                         {{"wide", {1e-30, 1e30}}, 0x5b9b5e7eaaa41497},
-                                                         {{"wide_positive", {1e-3, 1e3}}, 0x3398dc4d9f81e1c6},
-                                                         {{"full_range"}, 0x2c83e50dc8f95e9b},
-                                                         {{"distinct"}, 0xe38c232cfa381ae8},
-                                                         {{"permutation", {2}}, 0xc34f96be6140e74b},
-                                                         {{"choice", {0, 0.1, -1e30}}, 0xcb5d68aa7bbea597},
-                                                         {{"cycle", {0, 2.5, 1e30}}, 0x48b6b25003a9533f},
-                                                         {{"constant", {0.7}}, 0xe9792e4067858a0f},
-                                                         {{"around", {0, 0.1, -3}}, 0x28db92fc80259137},
-                                                         {{"special"}, 0xf554851841db82e5},
-                                                         {{"sprinkle", {0.1, 0, 1}}, 0xff0220bebd44a3ce}};
+  const std::vector<std::pair<Fill, uint64_t>> pinned = {
+      {{"default"}, 0xa2d7ae6fdbf532ac},
+      {{"uniform", {-0.3, 77.7}}, 0x56b984d31bf3c4ed},
+      {{"normal", {1, 30}}, 0xa92578b53ba5b139},
+      {{"integers", {-1e12, 1e12}}, 0x25cdca82d6dda96a},
+      {{"multiples", {0.3, -50, 50}}, 0xc69be12b382f9168},
+      {{"magnitude", {0.1, 9}}, 0xfbaddbaf70e4c038},
+      {{"wide", {1e-30, 1e30}}, 0x5b9b5e7eaaa41497},
+      {{"wide_positive", {1e-3, 1e3}}, 0x3398dc4d9f81e1c6},
+      {{"full_range"}, 0x2c83e50dc8f95e9b},
+      {{"distinct"}, 0xe38c232cfa381ae8},
+      {{"permutation", {2}}, 0xc34f96be6140e74b},
+      {{"choice", {0, 0.1, -1e30}}, 0xcb5d68aa7bbea597},
+      {{"cycle", {0, 2.5, 1e30}}, 0x48b6b25003a9533f},
+      {{"constant", {0.7}}, 0xe9792e4067858a0f},
+      {{"around", {0, 0.1, -3}}, 0x28db92fc80259137},
+      {{"special"}, 0xf554851841db82e5},
+      {{"sprinkle", {0.1, 0, 1}}, 0xff0220bebd44a3ce}};
   std::vector<std::string> kinds;
   for (const auto& [fill, expected] : pinned) {
     uint64_t hash = 0;

@@ -1,5 +1,7 @@
 #include "cases/random.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #define XXH_INLINE_ALL
@@ -14,11 +16,17 @@ uint64_t stream_of(std::string_view name, uint64_t seed) {
 
 void RandomStream::fill(size_t first, std::span<uint32_t> words) const {
   // Seven rounds are the fewest with which Philox passes BigCrush.
-  const r123::Philox4x64_R<7> philox;
-  for (size_t at = 0; at < words.size(); at += kBlock) {
-    const auto block = philox({{(first + at) / kBlock, branch_, 0, 0}}, {{stream_, 0}});
-    static_assert(sizeof block.v == kBlock * sizeof(uint32_t));
-    std::memcpy(&words[at], block.v, sizeof block.v);
+  using Philox = r123::Philox4x64_R<7>;
+  static_assert(sizeof(Philox::ctr_type) == kBlock * sizeof(uint32_t));
+  // Copying each block as soon as it is made would stall on its stores, and halve the speed.
+  std::array<Philox::ctr_type, 64> blocks;
+  for (uint64_t counter = first / kBlock; !words.empty();) {
+    const size_t count = std::min(blocks.size(), words.size() / kBlock);
+    for (size_t i = 0; i < count; ++i) {
+      blocks[i] = Philox()({{counter++, branch_, 0, 0}}, {{stream_, 0}});
+    }
+    std::memcpy(words.data(), blocks.data(), count * sizeof blocks[0]);
+    words = words.subspan(count * kBlock);
   }
 }
 

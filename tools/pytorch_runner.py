@@ -76,9 +76,9 @@ class PyTorchRunner:
         self._executorch = ExecuTorchOps(executorch) if executorch else None
         self._float64 = float64
 
-    def run(self, case: ExportedCase) -> list[torch.Tensor]:
+    def run(self, case: ExportedCase, inputs: dict[str, torch.Tensor]) -> list[torch.Tensor]:
         """The case's outputs. Raises one of REJECTIONS where PyTorch does not take the case."""
-        values = case.load_tensors()
+        values = dict(inputs)
         if "nodes" not in case.entry:
             return self._run_op(case.op, decode_arguments(case.entry["args"], values))
         for node in case.entry["nodes"]:

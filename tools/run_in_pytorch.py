@@ -44,7 +44,7 @@ def main() -> int:
         # An earlier run's result must not pass for this one's.
         target.unlink(missing_ok=True)
         try:
-            outputs = runner.run(case)
+            outputs = runner.run(case, case.load_tensors())
         except REJECTIONS as error:
             rejected += 1
             print(f"rejected {case.path.name}: {case.op}: {first_line(error)}")
