@@ -147,14 +147,16 @@ std::vector<JsonValue> JsonValue::objects_with(std::string_view key) const {
   return found;
 }
 
-size_t JsonValue::value_count(std::initializer_list<std::string_view> left_out) const {
+size_t JsonValue::value_count(ListTest left_out) const {
+  constexpr size_t kBytesPerValue = 32;
   const std::vector<JsonNode>& nodes = tree_->nodes;
   size_t count = 0;
-  for (uint32_t node = node_; node < nodes[node_].end; ++count) {
-    const bool under_key = nodes[node].kind == JsonKind::List && node != 0 &&
-                           nodes[nodes[node].parent].kind == JsonKind::Object;
-    const bool skipped = under_key && std::ranges::count(left_out, tree_->scalar(node - 1)) > 0;
-    node = skipped ? nodes[node].end : node + 1;
+  for (uint32_t node = node_; node < nodes[node_].end;) {
+    const JsonNode& each = nodes[node];
+    count += 1 + (each.kind == JsonKind::Text ? each.size / kBytesPerValue : 0);
+    const bool keyed_list =
+        each.kind == JsonKind::List && nodes[each.parent].kind == JsonKind::Object;
+    node = keyed_list && left_out(tree_->scalar(node - 1), {tree_, node}) ? each.end : node + 1;
   }
   return count;
 }

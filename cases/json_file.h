@@ -55,8 +55,11 @@ class JsonValue {
   /// not look inside those that it finds.
   std::vector<JsonValue> objects_with(std::string_view key) const;
 
-  /// How many keys and values it is made of, without the lists under the keys `left_out`.
-  size_t value_count(std::initializer_list<std::string_view> left_out) const;
+  using ListTest = bool (*)(std::string_view key, const JsonValue& list);
+
+  /// How many keys and values it is made of, without the items of the lists that are `left_out`. A
+  /// long string counts as several.
+  size_t value_count(ListTest left_out) const;
 
   /// The items of a list, or else the value itself.
   std::vector<JsonValue> one_or_more() const;

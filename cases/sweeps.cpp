@@ -6,6 +6,13 @@
 #include "cases/sweep_label.h"
 
 namespace opgauge {
+namespace {
+
+bool is_options_or_shared_data(std::string_view key, const JsonValue& list) {
+  return key == "each" || (key == "data" && list.objects_with("each").empty());
+}
+
+}  // namespace
 
 bool is_sweep(const JsonValue& value) {
   return value.kind() == JsonKind::Object && value.find("each");
@@ -49,7 +56,7 @@ std::string Sweeps::label() const {
 }
 
 Sweeps::Option Sweeps::read_option(const JsonValue& written) {
-  Option option{written, {}, written.value_count({"each", "data"})};
+  Option option{written, {}, written.value_count(is_options_or_shared_data)};
   for (const JsonValue& sweep : written.objects_with("each"))
     option.sweeps.push_back(read_sweep(sweep));
   return option;

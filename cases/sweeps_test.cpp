@@ -85,6 +85,10 @@ TEST(Sweeps, RejectsBadSweeps) {
   EXPECT_THAT(error(R"({"a": {"each": [1], "zp": "z"}})"), HasSubstr(R"(did you mean "zip"?)"));
   EXPECT_THAT(error(R"({"a": {"each": [1], "zip": "z"}, "b": {"each": [1, 2], "zip": "z"}})"),
               HasSubstr(R"(this sweep has 2 values, but the first of zip "z" has 1)"));
+  const std::vector<std::string> five(5, R"({"each": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]})");
+  EXPECT_THAT(error(json_object({json_member("a", json_list(five)),
+                                 json_member("b", json_string(std::string(1 << 20, 'x')))})),
+              HasSubstr("50000000 values"));
   const std::vector<std::string> twenty(20, R"({"each": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]})");
   EXPECT_THAT(error(R"({"a": )" + json_list(twenty) + "}"),
               HasSubstr("past the limit of 1000000 cases"));

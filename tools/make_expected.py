@@ -55,7 +55,7 @@ def short_number(value: float, dtype: torch.dtype) -> float | str:
     if not math.isfinite(value):
         return str(value)
     shorter = [float(f"{value:.{digits}g}") for digits in range(3, 18)]
-    rounded = torch.tensor(shorter, dtype=torch.float64).to(dtype).tolist()
+    rounded: list[float] = torch.tensor(shorter, dtype=torch.float64).to(dtype).tolist()
     return shorter[rounded.index(value)]
 
 
