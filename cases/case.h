@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cases/fill.h"
+#include "cases/generation.h"
 #include "cases/graph.h"
 #include "cases/stored_tensor.h"
 
@@ -59,6 +60,9 @@ struct Case {
 
   /// A third party's outputs, if any.
   std::vector<TensorSource> expected;
+
+  /// Set if the graph is a decoder that generates tokens.
+  std::optional<Generation> generation;
 
   std::string id(Layout layout) const;
 

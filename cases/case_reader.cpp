@@ -63,7 +63,7 @@ class WrittenCase {
  public:
   WrittenCase(JsonValue entry, JsonValue top) : entry_(std::move(entry)), top_(std::move(top)) {
     entry_.allow_keys({"name", "description", "op", "dtype", "layout", "tags", "args", "inputs",
-                       "nodes", "outputs", "expected"});
+                       "nodes", "outputs", "generation", "expected"});
   }
 
   const JsonValue& entry() const { return entry_; }
@@ -83,7 +83,8 @@ class WrittenCase {
       if ((key == "dtype" || key == "layout") && is_plain_sweep(*value)) continue;
       values.push_back(*value);
     }
-    for (const std::string_view key : {"args", "inputs", "nodes", "outputs", "expected"}) {
+    for (const std::string_view key :
+         {"args", "inputs", "nodes", "outputs", "generation", "expected"}) {
       if (const auto value = entry_.find(key)) values.push_back(*value);
     }
     return values;
@@ -102,9 +103,15 @@ class WrittenCase {
     if (is_graph()) {
       forbid({"op", "args"}, R"(a case with "nodes" cannot have "{}")");
       GraphReader(target, tensors).read_graph(entry_);
+      if (const auto generation = entry_.find("generation")) {
+        forbid({"expected"}, R"(a case with "generation" cannot have "{}")");
+        if (target.run_count() > 1) generation->reject(R"(a generation cannot list "shapes")");
+        target.generation = read_generation(*generation, target.graph);
+      }
       return;
     }
-    forbid({"inputs", "outputs"}, R"(a case with "{}" is a graph, and needs "nodes")");
+    forbid({"inputs", "outputs", "generation"},
+           R"(a case with "{}" is a graph, and needs "nodes")");
     const std::optional<JsonValue> op = setting("op");
     if (!op) entry_.reject(R"(the key "op" is missing, both here and at the top of the file)");
     GraphReader(target, tensors).read_single_op(*op, entry_.find("args"));

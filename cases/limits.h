@@ -24,6 +24,9 @@ inline constexpr size_t kMaxCasesPerFile = 1'000'000;
 /// The JSON values of those cases together, without the inline data that they share.
 inline constexpr size_t kMaxExpandedValues = 50'000'000;
 
+/// The tokens of a generation case.
+inline constexpr int64_t kMaxContext = 1 << 16;
+
 inline constexpr size_t kMaxNameBytes = 1000;
 
 }  // namespace opgauge

@@ -18,3 +18,5 @@ target_compile_definitions(opgauge_harness INTERFACE
 
 add_executable(opgauge opgauge_main.cpp)
 target_link_libraries(opgauge PRIVATE opgauge_harness opgauge_builtin)
+
+add_subdirectory(gtest)

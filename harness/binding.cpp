@@ -1,20 +1,59 @@
 #include "harness/binding.h"
 
+#include "harness/runner/decoder.h"
 #include "reference/bind.h"
 
 namespace opgauge {
 namespace {
 
-void bind_at_run(Graph& graph, const Case& source, uint64_t seed, size_t run) {
+/// Runs `bind`, and gives what it rejects the place of its node in the case's file.
+template <class Bind>
+void bind_in_place(const Case& source, const std::string& when, Bind bind) {
   try {
-    reference::bind(graph, source.dtype,
-                    [&](ValueId id) { return source.input(static_cast<size_t>(id), seed, run); });
+    bind();
   } catch (const reference::BindError& error) {
     const std::string node = source.written_as_graph ? fmt::format("/nodes/{}", error.node) : "";
-    const std::string size = run == 0 ? "" : fmt::format(", at size {}", run + 1);
     reject("{}: {} (in {}{})", source.origin.locate(node + error.key), error.what(), source.name,
-           size);
+           when);
   }
+}
+
+void bind_at_run(Graph& graph, const Case& source, uint64_t seed, size_t run) {
+  bind_in_place(source, run == 0 ? "" : fmt::format(", at size {}", run + 1), [&] {
+    reference::bind(graph, source.dtype,
+                    [&](ValueId id) { return source.input(static_cast<size_t>(id), seed, run); });
+  });
+}
+
+void check_decoder_outputs(const Generation& generation, const Graph& graph) {
+  const TensorType& logits = graph[graph.outputs[generation.logits]].type;
+  require(is_floating(logits.dtype) && logits.rank() > 0 && logits.count() > 0,
+          "the logits must be rows of floating values, not {}", describe(logits));
+  for (const Generation::Cache& cache : generation.caches) {
+    const Value& input = graph.values[cache.input];
+    const Value& output = graph[graph.outputs[cache.output]];
+    require(input.type == output.type, R"(the cache "{}" is {}, but "{}" is {})", input.name,
+            describe(input.type), output.name, describe(output.type));
+  }
+}
+
+/// Binds the prefill, at which the graph is built, and checks the last step that could come.
+void bind_generation(Case& written) {
+  const Generation& generation = *written.generation;
+  const auto blame = [&](const auto& check) {
+    try {
+      return check();
+    } catch (const InputError& error) {
+      reject("{}: {} (in {})", written.origin.locate("/generation"), error.what(), written.name);
+    }
+  };
+  const IntList prompt = blame([&] { return generation.full_prompt(); });
+  const std::vector<Tensor> unknown(written.inputs.size());
+  bind_in_place(written, "",
+                [&] { written.graph = decoder_step(written, unknown, prompt, 0).graph; });
+  bind_in_place(written, ", at the end of the context",
+                [&] { decoder_step(written, unknown, {prompt.back()}, generation.context - 1); });
+  blame([&] { check_decoder_outputs(generation, written.graph); });
 }
 
 void check_later_size(const Case& bound, uint64_t seed, size_t run) {
@@ -32,6 +71,7 @@ void check_later_size(const Case& bound, uint64_t seed, size_t run) {
 }  // namespace
 
 void bind_case(Case& written, uint64_t seed) {
+  if (written.generation) return bind_generation(written);
   bind_at_run(written.graph, written, seed, 0);
   for (size_t run = 1; run + 1 < written.run_count(); ++run) check_later_size(written, seed, run);
   if (!written.expected.empty() && written.expected.size() != written.graph.outputs.size()) {

@@ -38,7 +38,11 @@ int64_t estimated_cost(const Case& bound) {
 
   // A graph runs twice on the device and several times in the reference.
   const int64_t passes = bound.written_as_graph ? 3 : 1;
-  return cost * passes * static_cast<int64_t>(bound.run_count() * (bound.layouts.size() + 1));
+  const auto& generation = bound.generation;
+  const int64_t runs = generation ? 1 + generation->config.new_token_limit(
+                                            generation->context, std::ssize(generation->prompt))
+                                  : static_cast<int64_t>(bound.run_count());
+  return cost * passes * runs * (std::ssize(bound.layouts) + 1);
 }
 
 }  // namespace opgauge

@@ -108,6 +108,22 @@ class CommandLine {
     add_repeatable(command, "--tolerances", options_.tolerances, "PATH", "More tolerance rules");
   }
 
+  void add_generation(CLI::App& command) {
+    GenerationOverrides::for_each(
+        options_.generation,
+        [&]<class T>(const std::string& name, const char* purpose, std::optional<T>& field) {
+          CLI::Option* option = nullptr;
+          if constexpr (std::is_same_v<T, bool>) {
+            option = command.add_flag_function(
+                fmt::format("--{0},!--no-{0}", name),
+                [&field](int64_t count) { field = count > 0; }, purpose);
+          } else {
+            option = command.add_option("--" + name, field, purpose);
+          }
+          option->group("In place of a generation case's own config");
+        });
+  }
+
   void add_known_failures(CLI::App& command) {
     add_repeatable(command, "--known-failures", options_.known_failures, "PATH",
                    "More known failures");
@@ -133,6 +149,7 @@ class CommandLine {
     add_selection(run);
     add_delegate(run);
     add_known_failures(run);
+    add_generation(run);
     add_out(run, "For the reports; by default opgauge-report");
     run.add_option("--update-known-failures", file_, "Make this file agree with the run")
         ->type_name("FILE");
@@ -145,6 +162,7 @@ class CommandLine {
     CLI::App& to_files = add_command("export", "Write each case as a file with its tensors",
                                      [this] { return export_command(config_without_delegate()); });
     add_selection(to_files);
+    add_generation(to_files);
     add_out(to_files, "For NAME.json and NAME.safetensors")->required();
   }
 

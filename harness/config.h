@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cases/generation.h"
 #include "harness/host.h"
 #include "vulkan/delegate.h"
 
@@ -33,9 +35,42 @@ struct Selection {
   int shard_count = 1;
 };
 
+/// The fields that replace those of each case's GenerationConfig.
+struct GenerationOverrides {
+  std::optional<int64_t> seq_len;
+  std::optional<int64_t> max_new_tokens;
+  std::optional<double> temperature;
+  std::optional<bool> echo;
+  std::optional<bool> ignore_eos;
+  std::optional<bool> warming;
+  std::optional<int64_t> num_bos;
+  std::optional<int64_t> num_eos;
+
+  GenerationConfig applied_to(const GenerationConfig& own) const {
+    return {seq_len.value_or(own.seq_len),         max_new_tokens.value_or(own.max_new_tokens),
+            temperature.value_or(own.temperature), echo.value_or(own.echo),
+            ignore_eos.value_or(own.ignore_eos),   warming.value_or(own.warming),
+            num_bos.value_or(own.num_bos),         num_eos.value_or(own.num_eos)};
+  }
+
+  /// Calls `visit` with each field's option name, its purpose and the field.
+  template <class Self, class Visit>
+  static void for_each(Self& self, Visit visit) {
+    visit("seq-len", "The most tokens in all; -1 for the context", self.seq_len);
+    visit("max-new-tokens", "The most new tokens; -1 for all that fit", self.max_new_tokens);
+    visit("temperature", "Of the sampling; 0 takes the likeliest token", self.temperature);
+    visit("echo", "Whether the reported tokens start with the prompt", self.echo);
+    visit("ignore-eos", "Whether to go on after an end token", self.ignore_eos);
+    visit("warming", "Whether a warm-up generation comes first", self.warming);
+    visit("num-bos", "Begin tokens before the prompt", self.num_bos);
+    visit("num-eos", "End tokens after the prompt", self.num_eos);
+  }
+};
+
 struct RunConfig {
   Selection selection;
   uint64_t seed = 0;
+  GenerationOverrides generation;
 
   DelegateFactory delegate;
   std::string device;

@@ -74,6 +74,10 @@ std::vector<std::string> replay_words_for(const Options& options, const RunConfi
   if (options.repeat != 1) add("repeat", std::to_string(options.repeat));
   if (options.timeout_seconds) add("timeout", fmt::format("{}", *options.timeout_seconds));
   for (const std::string& path : options.tolerances) add("tolerances", path);
+  GenerationOverrides::for_each(options.generation,
+                                [&](const char* name, const char*, const auto& field) {
+                                  if (field) add(name, fmt::format("{}", *field));
+                                });
   words.emplace_back("--ignore-known-failures");
 
   // A replay must not overwrite the report that it was copied from.
@@ -84,10 +88,12 @@ std::vector<std::string> replay_words_for(const Options& options, const RunConfi
 }  // namespace
 
 RunConfig make_config(const Options& options, const ProgramInfo& program) {
+  options.generation.applied_to({}).check();
   const Project project = project_for(options);
   RunConfig config{
       .selection = selection_from(options, project, program),
       .seed = options.seed,
+      .generation = options.generation,
       .delegate = delegate_named(
           options.delegate.empty() ? project.delegate.value_or("") : options.delegate, program),
       .device = options.device.empty() ? project.device.value_or("") : options.device,

@@ -29,6 +29,7 @@ struct Options {
   Words filters;
   std::string shard = "1/1";
   uint64_t seed = 0;
+  GenerationOverrides generation;
   std::string project;
 
   std::string delegate;

@@ -24,7 +24,11 @@ std::vector<Case> read_and_bind(const RunConfig& config) {
   std::vector<std::vector<Case>> by_file(files.size());
   parallel_for(files.size(), config.jobs, [&](size_t file) {
     by_file[file] = read_case_file(files[file]);
-    for (Case& each : by_file[file]) bind_case(each, config.seed);
+    for (Case& each : by_file[file]) {
+      if (auto& generation = each.generation)
+        generation->config = config.generation.applied_to(generation->config);
+      bind_case(each, config.seed);
+    }
   });
   std::vector<Case> cases;
   for (auto& of_file : by_file) std::ranges::move(of_file, std::back_inserter(cases));

@@ -84,7 +84,8 @@ Details details_from(const Json& details) {
   Details read{.likely_cause = details.value("likely_cause", ""),
                .replay = details.value("replay", ""),
                .nodes = list_at(details, "nodes", node_from),
-               .ranges = list_at(details, "ranges", range_from)};
+               .ranges = list_at(details, "ranges", range_from),
+               .tokens = details.value("tokens", std::vector<int64_t>())};
   if (details.contains("output")) read.output = output_from(details["output"]);
   return read;
 }
@@ -108,6 +109,7 @@ Result result_from(const Json& result) {
               .seconds = result.value("seconds", 0.0)};
   if (result.contains("error_ratio")) read.error_ratio = widened_error(result["error_ratio"]);
   if (result.contains("max_ulp")) read.max_ulp = widened_error(result["max_ulp"]);
+  if (result.contains("bound_used")) read.bound_used = widened_error(result["bound_used"]);
   if (result.contains("details")) {
     read.details = std::make_shared<const Details>(details_from(result["details"]));
   }

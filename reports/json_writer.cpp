@@ -142,6 +142,7 @@ void append_details(std::string& out, const Details& details) {
   if (details.output) append_output(object.key("output"), *details.output);
   object.list("nodes", details.nodes, append_node);
   object.list("ranges", details.ranges, append_range);
+  if (!details.tokens.empty()) object.integers("tokens", details.tokens);
   object.close();
 }
 
@@ -157,6 +158,7 @@ void append_result(std::string& out, const Result& result) {
   object.optional_text("message", result.message);
   if (result.error_ratio) object.error("error_ratio", *result.error_ratio);
   if (result.max_ulp) object.error("max_ulp", *result.max_ulp);
+  if (result.bound_used > 0) object.error("bound_used", result.bound_used);
   object.optional_text("rule", result.rule);
   object.optional_text("warning", result.warning);
   object.number("seconds", to_microseconds(result.seconds));

@@ -110,6 +110,9 @@ struct Details {
   std::optional<WrongOutput> output;
   std::vector<NodeError> nodes;
   std::vector<RangeError> ranges;
+
+  /// What a generation gave out.
+  std::vector<int64_t> tokens;
 };
 
 struct Result {
@@ -126,6 +129,10 @@ struct Result {
   /// allowed, as is `max_ulp` for a NaN in place of a number.
   std::optional<double> error_ratio;
   std::optional<double> max_ulp;
+
+  /// The largest share of the op's own bound, as its rule scales it, that an error took beyond
+  /// storage rounding. `calibrate` proposes rules from this.
+  double bound_used = 0;
 
   /// The name of the tolerance rule that applied; the report holds its reason.
   std::string rule;

@@ -137,16 +137,18 @@ Result CaseRunner::judge(const Attempt& attempt) {
   Judgement all;
   for (size_t run = 0; run < script.size(); ++run) {
     Judgement one = script[run].judge(attempt.outputs[run], tolerances_, job.layout);
-    if (one.failed()) one.message.insert(0, script.describe(run));
+    if (one.failed()) one.message = script.describe_failure(run, attempt.outputs[run], one.message);
     all.include(std::move(one));
   }
   if (Judgement expected = judge_expected(*job.source, script[0]); expected.failed()) {
     all.include(std::move(expected));
   }
+  all.details.tokens = script.tokens();
   Result result = result_of(job, config_, all.failed() ? Status::Fail : Status::Pass,
                             std::move(all.message), std::move(all.details));
   result.error_ratio = all.error_ratio;
   result.max_ulp = all.max_ulp;
+  result.bound_used = all.bound_used;
   result.rule = std::move(all.rule);
   const auto& reference = script[0]
                               .oracle(tolerances_, job.layout)

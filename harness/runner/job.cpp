@@ -45,7 +45,7 @@ Result result_of(const Job& job, const RunConfig& config, Status status, std::st
                 .status = status,
                 .message = std::move(message)};
   if (fails_the_run(status)) details.replay = replay_command(job, config);
-  if (fails_the_run(status) || !details.nodes.empty()) {
+  if (fails_the_run(status) || !details.nodes.empty() || !details.tokens.empty()) {
     result.details = std::make_shared<const Details>(std::move(details));
   }
   return result;

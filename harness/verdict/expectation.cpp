@@ -56,6 +56,14 @@ Tolerance Expectation::tolerance(Tolerances& tolerances, Layout layout) const {
   return tolerances.of(is_single_op() ? graph_.nodes[0].op : "graph", case_dtype_, layout);
 }
 
+std::vector<Tensor> Expectation::stored_reference_outputs() {
+  std::vector<Tensor> outputs;
+  for (const ValueId id : graph_.outputs) {
+    outputs.push_back(graph_values().in_float()[static_cast<size_t>(id)]);
+  }
+  return outputs;
+}
+
 Judgement Expectation::judge_single_op(const Outputs& outputs, const Tolerance& tolerance,
                                        Oracle& oracle) {
   if (!last_judged_ || last_judged_->tolerance != tolerance || last_judged_->outputs != outputs) {

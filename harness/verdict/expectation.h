@@ -44,6 +44,9 @@ class Expectation {
   /// The tolerance by which the graph's outputs are judged.
   Tolerance tolerance(Tolerances& tolerances, Layout layout) const;
 
+  /// The reference's outputs in their own dtypes.
+  std::vector<Tensor> stored_reference_outputs();
+
   Judgement judge(const Outputs& outputs, Tolerances& tolerances, Layout layout);
 
   /// Holds a third party's outputs against the reference, under no platform's rules.
