@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <random>
 
 #include <unistd.h>
 
@@ -37,8 +38,10 @@ void replace_file(const std::filesystem::path& file, std::string_view content) {
   if (file.has_parent_path()) std::filesystem::create_directories(file.parent_path(), error);
   if (error) reject("{}: cannot write: {}", file.string(), error.message());
 
-  // The process id keeps apart two runs that write the same file.
-  const auto draft = file.parent_path() / fmt::format(".opgauge-{}.tmp", getpid());
+  // Threads, processes and containers may write into one folder at once, and containers repeat
+  // process ids.
+  static const auto run = std::random_device()();
+  const auto draft = file.parent_path() / fmt::format(".opgauge-{:x}-{}.tmp", run, gettid());
   std::ofstream stream(draft, std::ios::binary);
   stream.write(content.data(), std::ssize(content));
   stream.close();

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <thread>
 
 #include <rapidcheck.h>
 #include <sys/resource.h>
@@ -102,6 +103,15 @@ TEST(Files, AFailedWriteLeavesTheOldFileAndNoDraft) {
   EXPECT_EQ(read_file(file), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(file.parent_path()), {}), 1);
   EXPECT_THAT(rejection([&] { read_file(folder.path()); }), HasSubstr("cannot read"));
+}
+
+TEST(Files, ThreadsThatWriteIntoOneFolderKeepTheirContentsApart) {
+  const ScratchFolder folder;
+  const auto write_often = [&](const std::string& name) {
+    for (int i = 0; i < 200; ++i) ASSERT_EQ(read_file(folder.write(name, name)), name);
+  };
+  const std::jthread other(write_often, "a");
+  write_often("b");
 }
 
 }  // namespace
