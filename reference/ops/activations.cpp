@@ -35,9 +35,12 @@ TensorType clamp_type(const Call& call) {
 TensorType hardtanh_type(const Call& call) {
   TensorType type = broadcast_type(call, no_bools);
   for (const char* limit : {"min_val", "max_val"}) {
-    require_scalar_fits(type.dtype, call, limit);
-    require(type.dtype != DType::UInt8 || call->integer(limit) >= 0,
-            "{} must not be negative for uint8", limit);
+    if (is_floating(type.dtype) || type.dtype == DType::Int64) {
+      require_scalar_fits(type.dtype, call, limit);
+    } else {
+      require(truncates_into(type.dtype, call->real(limit)), "{} = {} does not fit in {}", limit,
+              call->real(limit), name_of(type.dtype));
+    }
   }
   return type;
 }

@@ -134,6 +134,17 @@ Tensor writable_copy(const Tensor& tensor) {
   return read_strided(tensor, tensor.shape(), strides_of(tensor.shape()));
 }
 
+template <class T>
+Estimate cast_to(DType dtype, const Tensor& source) {
+  Estimate cast{source.to(carrier<T>(dtype))};
+  if (is_floating(source.dtype()) && !is_floating(dtype) && dtype != DType::Bool) {
+    // C++, and so PyTorch, leaves the result open where the integer dtype cannot hold the value.
+    cast.bound = map_elements<T>([=](T x) { return truncates_into(dtype, x) ? 0 : kAnyValue; },
+                                 source.to(kDTypeOf<T>));
+  }
+  return cast;
+}
+
 OutputTypes slice_scatter_shape(const Call& call) {
   const Shape slice = sliced(call).shape;
   if (call.shape("src") != slice) {
@@ -143,9 +154,15 @@ OutputTypes slice_scatter_shape(const Call& call) {
 }
 
 constexpr auto kSliceScatter = []<class T>(T, const Call& call) -> Estimates {
-  Tensor result = writable_copy(call.data("self").to(carrier<T>(call.output().dtype)));
-  sliced(call).write(call.data("src").to(result.dtype()), result);
-  return {{result}};
+  const View place = sliced(call);
+  const Estimate source = cast_to<T>(call.output().dtype, call.data("src"));
+  Estimate result{writable_copy(call.data("self").to(source.value.dtype()))};
+  place.write(source.value, result.value);
+  if (source.bound) {
+    result.bound = broadcast_to(Tensor::of<float>({}, {0}), call.output().shape);
+    place.write(source.bound, result.bound);
+  }
+  return {result};
 };
 
 OutputTypes tril_shape(const Call& call) {
@@ -175,15 +192,7 @@ TensorType cast_type(const Call& call) {
 }
 
 constexpr auto kCast = []<class T>(T, const Call& call) -> Estimates {
-  const Tensor self = call.data("self");
-  const DType dtype = call.output().dtype;
-  Estimate cast{self.to(carrier<T>(dtype))};
-  if (is_floating(self.dtype()) && !is_floating(dtype) && dtype != DType::Bool) {
-    // C++, and so PyTorch, leaves the result open where the integer dtype cannot hold the value.
-    cast.bound = map_elements<T>([=](T x) { return truncates_into(dtype, x) ? 0 : kAnyValue; },
-                                 self.to(kDTypeOf<T>));
-  }
-  return {cast};
+  return {cast_to<T>(call.output().dtype, call.data("self"))};
 };
 
 }  // namespace

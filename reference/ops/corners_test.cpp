@@ -169,7 +169,7 @@ TEST(Corners, RejectedValues) {
       {"clamp", "int8", R"("self": {"shape": [2]}, "min": 300)", "does not fit in int8"},
       {"full_like", "float16", R"("self": {"shape": [2]}, "fill_value": 1000000.0)",
        "does not fit in float16"},
-      {"hardtanh", "uint8", R"("self": {"shape": [2]})", "must not be negative"},
+      {"hardtanh", "uint8", R"("self": {"shape": [2]})", "min_val = -1 does not fit in uint8"},
       {"gelu", "float32", R"("self": {"shape": [2]}, "approximate": "tan")",
        "did you mean \"tanh\""},
       {"pow.Tensor_Scalar", "int32", R"("self": {"shape": [2]}, "exponent": -1)",

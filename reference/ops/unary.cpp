@@ -29,6 +29,17 @@ auto scaled_log_error(float factor) {
   };
 }
 
+/// In float16, PyTorch rounds the root to float16 in some elements of a tensor.
+constexpr auto kInverseRoot = []<class T>(T, const Call& call) {
+  const float of_storage = call.output().dtype == DType::Float16 ? kFloat16Arithmetic.unit : 0;
+  return within<T>(
+      call, [](T x) { return 1 / std::sqrt(x); },
+      [=](float, float y, const Precision& p) {
+        return (p.inverse_sqrt() + p.ulps(1) + of_storage) * y;
+      },
+      operand<T>(call, "self"));
+};
+
 /// Rounding leaves integers as they are.
 template <class Formula>
 Op rounding_function(std::string_view schema, Formula formula) {
@@ -83,9 +94,7 @@ Ops algebraic_ops() {
       real_function(
           "aten.sqrt.default(Tensor self)", [](auto x) { return std::sqrt(x); },
           [](float, float y, const Precision& p) { return (p.sqrt() + p.unit) * y; }),
-      real_function(
-          "aten.rsqrt.default(Tensor self)", [](auto x) { return 1 / std::sqrt(x); },
-          [](float, float y, const Precision& p) { return (p.inverse_sqrt() + p.ulps(1)) * y; }),
+      pointwise("aten.rsqrt.default(Tensor self)", typed<integers_to_float>, kInverseRoot),
       real_function(
           "aten.reciprocal.default(Tensor self)", [](auto x) { return 1 / x; }, quotient_error),
       exact_function<no_bools>("aten.neg.default(Tensor self)", [](auto x) { return negated(x); }),
