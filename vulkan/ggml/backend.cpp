@@ -51,7 +51,8 @@ void or_device_lost(Step step) {
 }  // namespace
 
 Backend::Backend(const VulkanDevice& device)
-    : backend_(open_back_end(device)),
+    : renews_back_end_(device.kind == "CPU"),
+      backend_(open_back_end(device)),
       done_(ggml_backend_event_new(ggml_backend_get_device(backend_.get()))),
       device_memory_(ggml_backend_get_default_buffer_type(backend_.get())),
       host_memory_(ggml_backend_dev_host_buffer_type(ggml_backend_get_device(backend_.get()))) {}
@@ -111,6 +112,9 @@ void Backend::finish_batch() {
   ggml_backend_event_synchronize(done_.get());
   ggml_backend_synchronize(backend_.get());
   finished_ = started_;
+  if (renews_back_end_) {
+    backend_.reset(ggml_backend_dev_init(ggml_backend_get_device(backend_.get()), nullptr));
+  }
 }
 
 }  // namespace opgauge::ggml

@@ -55,6 +55,10 @@ class Backend {
   void start_batch();
   void finish_batch();
 
+  /// ggml reuses descriptor sets, and leaves freed buffers in the bindings that a shader does not
+  /// use. Vulkan allows that, but lavapipe 22 follows those pointers and corrupts its heap. A new
+  /// back end for each batch has new sets, and keeps the device's pipelines.
+  bool renews_back_end_;
   ggml_backend_ptr backend_;
   ggml_backend_event_ptr done_;
   BufferPool device_memory_;
