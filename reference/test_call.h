@@ -15,12 +15,14 @@ namespace opgauge::reference {
 
 class TestCall {
  public:
-  /// `arguments` is the inside of the `args` object.
+  /// `op` is ATen's, unless it is written `namespace::name`. `arguments` is the inside of the
+  /// `args` object.
   TestCall(std::string_view op, std::string_view arguments, std::string_view dtype = "float32",
            uint64_t seed = 0)
-      : case_(parse_cases(fmt::format(R"({{"format": 1, "op": "aten.{}", "dtype": "{}",
+      : case_(parse_cases(fmt::format(R"({{"format": 1, "op": "{}{}", "dtype": "{}",
                                            "cases": [{{"name": "test", "args": {{{}}}}}]}})",
-                                      op, dtype, arguments),
+                                      op.find("::") == std::string_view::npos ? "aten." : "", op,
+                                      dtype, arguments),
                           "test.json")
                   .at(0)),
         inputs_(case_.all_inputs(seed)) {

@@ -50,7 +50,10 @@ class AttentionHead {
 
  private:
   static constexpr T kHidden = -std::numeric_limits<T>::infinity();
+
+  /// In place of a row's doubt.
   static constexpr T kSeesNoKey = -1;
+  static constexpr T kSeesOnlyNans = -2;
 
   static Matrix<T> times(const Matrix<T>& left, const Matrix<T>& right) {
     Matrix<T> product(left.rows(), right.cols());
@@ -77,10 +80,11 @@ class AttentionHead {
   /// Turns a row of scores and their errors into weights and theirs, and gives the errors' sum.
   T weigh(int64_t row) {
     const Row<T> scores(weights_.row(row).data(), weights_.cols());
-    if ((scores == kHidden).all()) {
-      weights_.row(row).setZero();
+    if (!(scores > kHidden).any()) {
+      const bool hidden = (scores == kHidden).all();
+      weights_.row(row).setConstant(hidden ? 0 : std::numeric_limits<T>::quiet_NaN());
       errors_.row(row).setZero();
-      return kSeesNoKey;
+      return hidden ? kSeesNoKey : kSeesOnlyNans;
     }
     exps_.compute(scores, precision_);
     const T shared = exps_.summing_error + (precision_.division() + precision_.ulps(1)) / 2;
@@ -99,6 +103,8 @@ class AttentionHead {
   /// `error` is that of the weighted sum, and `doubt` that of the weights' total, which is 1.
   float bound(T output, T error, T doubt) const {
     if (doubt == kSeesNoKey) return attention_.unseeing_bound;
+    // PyTorch gives NaN or zero, as its kernel's maximum does or does not keep a NaN.
+    if (doubt == kSeesOnlyNans) return kAnyValue;
     if (doubt >= 1 && std::isfinite(output)) return kAnyValue;
     const T flushed = precision_.smallest_normal * static_cast<T>(keys_.cols());
     return bound_or_open(output, (error + doubt * std::abs(output)) / (1 - doubt) + flushed);

@@ -2,31 +2,10 @@
 // rejects each call that is rejected here.
 #include <gmock/gmock.h>
 
-#include "reference/test_call.h"
+#include "reference/test_corners.h"
 
 namespace opgauge::reference {
 namespace {
-
-struct Corner {
-  const char* op;
-  const char* dtype;
-  const char* arguments;
-  const char* outcome;
-};
-
-void expect_corner_results(const std::vector<Corner>& corners) {
-  for (const auto& [op, dtype, arguments, result] : corners) {
-    EXPECT_EQ(TestCall(op, arguments, dtype).printed(), result) << op << ' ' << arguments;
-  }
-}
-
-void expect_corner_rejections(const std::vector<Corner>& corners) {
-  for (const Corner& corner : corners) {
-    EXPECT_THAT([&] { TestCall(corner.op, corner.arguments, corner.dtype); },
-                testing::ThrowsMessage<BindError>(testing::HasSubstr(corner.outcome)))
-        << corner.op << ' ' << corner.arguments;
-  }
-}
 
 TEST(Corners, Promotion) {
   expect_corner_results({

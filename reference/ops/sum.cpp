@@ -55,9 +55,11 @@ bool is_varied(const Tensor& tensor) {
 
 template <class Operation>
 Tensor combine_broadcast(const Tensor& left, const Tensor& right, Operation operation) {
-  Tensor result(left.dtype(), broadcast_shapes(left.shape(), right.shape()));
-  const Tensor first = broadcast_to(left, result.shape());
-  const Tensor second = broadcast_to(right, result.shape());
+  const Shape shape = broadcast_shapes(left.shape(), right.shape());
+  const Tensor first = broadcast_to(left, shape);
+  const Tensor second = broadcast_to(right, shape);
+  // A bias or a factor has just been copied out to this size, and the copy can take the result.
+  Tensor result = right.count() < second.count() ? second : Tensor(left.dtype(), shape);
   visit_widened(result.dtype(), [&]<class T>(T) {
     std::ranges::transform(first.elements<T>(), second.elements<T>(), result.elements<T>().begin(),
                            operation);
