@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 opgauge_library(harness SUBFOLDERS commands runner verdict
   PUBLIC opgauge_cases opgauge_delegate opgauge_reference opgauge_reports
   PRIVATE opgauge_files nlohmann_json::nlohmann_json Threads::Threads
-          $<BUILD_INTERFACE:CLI11::CLI11>)
+          $<BUILD_INTERFACE:CLI11::CLI11>
+  TEST_LIBRARIES opgauge_builtin)
 set_source_files_properties(host.cpp PROPERTIES
   COMPILE_DEFINITIONS OPGAUGE_VERSION="${PROJECT_VERSION}")
 
@@ -18,5 +19,8 @@ target_compile_definitions(opgauge_harness INTERFACE
 
 add_executable(opgauge opgauge_main.cpp)
 target_link_libraries(opgauge PRIVATE opgauge_harness opgauge_builtin)
+if(TARGET opgauge_harness_test)
+  add_dependencies(opgauge_harness_test opgauge)
+endif()
 
 add_subdirectory(gtest)

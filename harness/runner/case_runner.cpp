@@ -63,7 +63,7 @@ struct CaseRunner::Attempt {
     } catch (const std::exception& error) {
       stop(Status::Fail, error.what());
     } catch (...) {
-      stop(Status::Fail, "the delegate threw a " + type_of_current_exception());
+      stop(Status::Fail, "the delegate threw a value of type " + type_of_current_exception());
     }
     watch(std::nullopt);
   }
