@@ -1,4 +1,4 @@
-#include "harness/main.h"
+#include "harness/command_line.h"
 #include "vulkan/executorch/executorch.h"
 
 int main(int argc, char** argv) {
