@@ -12,12 +12,14 @@ function(opgauge_targets_under folder result)
   set(${result} ${targets} PARENT_SCOPE)
 endfunction()
 
+install(TARGETS opgauge DESTINATION bin)
+
 # An adapter is installed as a program alone: its library would need the back end's package too.
 opgauge_targets_under(${PROJECT_SOURCE_DIR} targets)
 foreach(target IN LISTS targets)
   get_target_property(type ${target} TYPE)
-  if(type STREQUAL EXECUTABLE AND target MATCHES "^opgauge(-|$)")
-    install(TARGETS ${target} DESTINATION bin)
+  if(type STREQUAL EXECUTABLE AND target MATCHES "^opgauge-")
+    install(TARGETS ${target} DESTINATION bin OPTIONAL)
   elseif(type STREQUAL STATIC_LIBRARY AND NOT target MATCHES "executorch|ggml")
     install(TARGETS ${target} EXPORT opgauge-targets DESTINATION lib)
   endif()

@@ -15,13 +15,13 @@ endfunction()
 # an ordinary build, and the test compiles next to nothing.
 find_program(CCACHE ccache)
 if(CCACHE AND CMAKE_GENERATOR STREQUAL Ninja)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E chdir ${CHECKOUT}/build
-                                  ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${CHECKOUT} ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER env -C ${CHECKOUT}/build CCACHE_BASEDIR=${CHECKOUT} ${CCACHE})
 endif()
 
 describe_settings(before)
 FetchContent_Declare(opgauge GIT_REPOSITORY ${URL} GIT_TAG main
-                     SOURCE_DIR ${CHECKOUT} BINARY_DIR ${CHECKOUT}/build)
+                     SOURCE_DIR ${CHECKOUT} BINARY_DIR ${CHECKOUT}/build
+                     PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
 FetchContent_MakeAvailable(opgauge)
 describe_settings(after)
 if(NOT before STREQUAL after OR TARGET opgauge_cases_test)
