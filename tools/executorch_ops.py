@@ -101,6 +101,8 @@ class ExecuTorchOps:
         if drpout_p != 0:
             raise ValueError("dropout has no one result")
         rows = query.shape[1]
+        if start_pos + rows > key.shape[1]:
+            raise ValueError("the query's positions lie past the end of the cache")
         keys = start_pos + rows if attn_mask is None else attn_mask.shape[-1]
         if is_causal:
             attn_mask = torch.ones(rows, keys, dtype=torch.bool).tril(start_pos)

@@ -19,6 +19,9 @@ EXECUTORCH_NAMESPACES = ("et_vk.", "llama.")
 # PyTorch wants int64 here, and GPU back ends int32. The meaning is the same.
 WIDENED_INDEX = ("aten.gather.default", "aten.index_copy.default")
 
+# These dequantize their weights to float32, and then take no float16 beside them.
+FLOAT32_DEFINITIONS = ("et_vk.linear_", "et_vk.q8ta_conv2d")
+
 Arguments = dict[str, Any]
 
 
@@ -91,7 +94,7 @@ class PyTorchRunner:
         function = self._find(op)
         if op in WIDENED_INDEX:
             arguments["index"] = arguments["index"].long()
-        if op.startswith("et_vk."):
+        if op.startswith(FLOAT32_DEFINITIONS):
             return call_in_float32(function, arguments)
         try:
             outputs = call(function, arguments)
