@@ -1,5 +1,6 @@
 opgauge_library(builtin SUBFOLDERS ops runtime PUBLIC opgauge_delegate
-                PRIVATE $<BUILD_INTERFACE:opgauge_vulkan_headers>)
+                PRIVATE $<BUILD_INTERFACE:opgauge_vulkan_headers>
+                TEST_LIBRARIES opgauge_vulkan_headers)
 
 # vulkan_raii.hpp takes longer to parse than any file here, so each folder is compiled as one unit.
 set_target_properties(opgauge_builtin PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -10,18 +11,24 @@ foreach(folder . ops runtime)
 endforeach()
 
 find_program(OPGAUGE_GLSLC glslc REQUIRED)
-file(GLOB kernels CONFIGURE_DEPENDS shaders/*.comp)
-foreach(kernel ${kernels})
+
+# Compiles NAME.comp to NAME.spv.inc, a list of words for an array, and adds that to `outputs`.
+function(opgauge_compile_kernel kernel outputs)
   cmake_path(GET kernel STEM name)
   add_custom_command(
     OUTPUT ${name}.spv.inc
-    COMMAND ${OPGAUGE_GLSLC} --target-env=vulkan1.1 -Werror -mfmt=num -MD -MF ${name}.d ${kernel}
-            -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv.inc
+    COMMAND ${OPGAUGE_GLSLC} --target-env=vulkan1.1 -O -Werror -mfmt=num -MD -MF ${name}.d
+            ${kernel} -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv.inc
     DEPENDS ${kernel}
     DEPFILE ${name}.d
     COMMENT "Compiling kernel ${name}"
     VERBATIM)
-  list(APPEND compiled_kernels ${name}.spv.inc)
+  set(${outputs} ${${outputs}} ${name}.spv.inc PARENT_SCOPE)
+endfunction()
+
+file(GLOB kernels CONFIGURE_DEPENDS shaders/*.comp)
+foreach(kernel ${kernels})
+  opgauge_compile_kernel(${kernel} compiled_kernels)
 endforeach()
 
 add_custom_command(
@@ -31,3 +38,9 @@ add_custom_command(
   DEPENDS EmbedKernels.cmake ${compiled_kernels}
   VERBATIM)
 target_sources(opgauge_builtin PRIVATE embedded_kernels.cpp)
+
+if(TARGET opgauge_builtin_test)
+  opgauge_compile_kernel(${CMAKE_CURRENT_SOURCE_DIR}/faulty_test.comp test_kernels)
+  target_sources(opgauge_builtin_test PRIVATE ${test_kernels})
+  target_include_directories(opgauge_builtin_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endif()

@@ -66,7 +66,7 @@ Variant variant_of(const Plan& plan, const Step& step) {
   for (const Operand& slot : slots_of(step)) *constant++ = slot ? storage_flags(plan[*slot]) : 0;
   *constant++ = formula_position(*variant.kernel, step.formula);
   *constant++ = static_cast<uint32_t>(step.domain);
-  *constant++ = step.walk.axes.size() <= kUsualWalkAxes ? kUsualWalkAxes : kMaxWalkAxes;
+  *constant++ = step.walk.axes.size() > kUsualWalkAxes ? 1 : 0;
   *constant = step.aligned ? 1 : 0;
   return variant;
 }
@@ -84,6 +84,7 @@ Uniforms uniforms_of(const Plan& plan, const Step& step) {
 
   // Positions wrap around in 32 bits, so a negative stride or origin needs no care.
   std::ranges::copy(step.walk.origins, uniforms.origins.begin());
+  uniforms.axis_count = step.walk.axes.size();
   auto source = step.walk.axes.rbegin();
   for (Uniforms::Axis& target : uniforms.axes) {
     const WalkAxis axis = source == step.walk.axes.rend() ? WalkAxis{} : *source++;

@@ -18,7 +18,7 @@ inline constexpr size_t kMaxWalkAxes = 16;
 struct Variant {
   const Kernel* kernel = nullptr;
 
-  /// By constant_id: each slot's kind of storage, formula, domain, walk axes, and aligned.
+  /// By constant_id: each slot's kind of storage, formula, domain, long walk, and aligned.
   std::array<uint32_t, kSlots + 4> constants{};
 
   auto operator<=>(const Variant&) const = default;
@@ -45,6 +45,7 @@ struct Uniforms {
   std::array<PaddedDivisor, 3> output_quads;
   std::array<uint32_t, kWalkTracks> origins;
   uint32_t padding;
+  uint32_t axis_count;
   std::array<Axis, kMaxWalkAxes> axes;
 };
 

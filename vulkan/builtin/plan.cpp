@@ -18,12 +18,12 @@ Plan::Plan(const Graph& graph, const std::vector<Layout>& layouts) {
   }
 }
 
-ValueId Plan::scratch(DType dtype, Shape shape) {
+ValueId Plan::scratch(DType dtype, Shape shape, Layout layout) {
   if (element_count(shape) > kMaxElements) {
     throw Unsupported(fmt::format("a scratch tensor of shape {} is past the limit of {} elements",
                                   describe(shape), kMaxElements));
   }
-  tensors_.push_back({"scratch", {dtype, std::move(shape)}});
+  tensors_.push_back({"scratch", {dtype, std::move(shape)}, layout});
   return static_cast<ValueId>(tensors_.size() - 1);
 }
 

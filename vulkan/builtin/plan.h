@@ -71,8 +71,8 @@ class Plan {
   int64_t count(ValueId id) const { return (*this)[id].type.count(); }
   View view(ValueId id) const { return {id, shape(id)}; }
 
-  /// A buffer for a result that no graph value holds.
-  ValueId scratch(DType dtype, Shape shape);
+  /// A tensor for a result that no graph value holds.
+  ValueId scratch(DType dtype, Shape shape, Layout layout = Layout::Buffer);
 
   /// Returns the step's output. Leaves the step out if that is empty.
   ValueId add(Step step);

@@ -12,6 +12,9 @@
 namespace opgauge::builtin {
 namespace {
 
+/// Smaller binary ops share the pipeline that broadcasts.
+constexpr int64_t kWorthAnotherPipeline = 4096;
+
 Tensor scalar_as(DType dtype, const ArgumentValue& scalar) {
   if (const auto* real = std::get_if<double>(&scalar)) {
     return Tensor::of<double>({}, {*real}).to(dtype);
@@ -80,9 +83,12 @@ ValueId convert(Plan& plan, ValueId source, ValueId output) {
                    .inputs = {source}});
 }
 
+ValueId cast(Plan& plan, ValueId source, DType dtype) {
+  return convert(plan, source, plan.scratch(dtype, plan.shape(source), plan[source].layout));
+}
+
 ValueId narrowed(Plan& plan, ValueId source, DType dtype) {
-  if (holds_every_value(dtype, plan.dtype(source))) return source;
-  return convert(plan, source, plan.scratch(dtype, plan.shape(source)));
+  return holds_every_value(dtype, plan.dtype(source)) ? source : cast(plan, source, dtype);
 }
 
 ValueId copy(Plan& plan, const View& source, ValueId output) {
@@ -110,7 +116,7 @@ ValueId evaluate(Plan& plan, const Formula& formula, ValueId output) {
             .domain = formula.domain,
             .output = output,
             .inputs = {formula.x, formula.y},
-            .aligned = true};
+            .aligned = !formula.y || plan.count(output) >= kWorthAnotherPipeline};
   for (const Number scalar : formula.scalars) step.parameters.append({scalar});
 
   std::vector<View> operands;

@@ -28,6 +28,9 @@ Domain move_domain(const Plan& plan, std::initializer_list<Operand> inputs, Valu
 /// The same elements in row-major order, in the output's dtype, shape and layout.
 ValueId convert(Plan& plan, ValueId source, ValueId output);
 
+/// The same into a new tensor with the shape and layout of `source`.
+ValueId cast(Plan& plan, ValueId source, DType dtype);
+
 /// `source`, through a cast to `dtype` if that could change a value. Kernels widen as they load.
 ValueId narrowed(Plan& plan, ValueId source, DType dtype);
 

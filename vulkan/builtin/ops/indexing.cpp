@@ -3,6 +3,7 @@
 
 #include "vulkan/builtin/ops/call.h"
 #include "vulkan/builtin/ops/elements.h"
+#include "vulkan/builtin/ops/rows.h"
 
 namespace opgauge::builtin {
 namespace {
@@ -54,47 +55,71 @@ void lower_gather(const Call& call) {
   take(call, {index.shape, self.sliced(dim, 0, 1), index, self.size(dim), self.strides[dim]});
 }
 
-/// For each element of `shape`, the position in `self` that the indices of the `dims` add up to.
-ValueId offsets_of(const Call& call, const IntList& dims, const Shape& shape) {
-  const View self = call.view("self");
+/// An index tensor or a mask, and what it picks from. A mask's dims count as one.
+struct Picker {
+  ValueId tensor;
+  int64_t size;
+  int64_t stride;
+};
+
+bool is_mask(DType dtype) { return dtype == DType::Bool || dtype == DType::UInt8; }
+
+/// The positions of the mask's true elements, of which there are `count` or one.
+ValueId true_positions(Plan& plan, ValueId mask, int64_t count) {
+  const int64_t size = plan.count(mask);
+  const ValueId running = scan(plan, View(narrowed(plan, mask, DType::Bool), {1, size, 1}),
+                               Domain::Whole, plan.scratch(DType::Int32, {size}));
+  return plan.add({.kernel = "nonzero",
+                   .domain = Domain::Bits,
+                   .output = plan.scratch(DType::Int32, {count}),
+                   .inputs = {running},
+                   .parameters = {size}});
+}
+
+/// For each element of `shape`, the position in the indexed tensor that the pickers add up to.
+ValueId offsets_of(Plan& plan, const std::vector<Picker>& pickers, const Shape& shape) {
   Operand offsets;
-  for (const int64_t dim : dims) {
-    const View index = call.plan.view(call.node.values("indices")[dim].value_or(self.value));
-    offsets = call.plan.add({.kernel = "index_offset",
-                             .domain = Domain::Bits,
-                             .output = call.plan.scratch(DType::Int32, shape),
-                             .inputs = {index.value, offsets},
-                             .walk = Walk(shape, {index}),
-                             .parameters = {self.size(dim), self.strides[dim]}});
+  for (const auto& [tensor, size, stride] : pickers) {
+    const ValueId index =
+        is_mask(plan.dtype(tensor)) ? true_positions(plan, tensor, shape.back()) : tensor;
+    offsets = plan.add({.kernel = "index_offset",
+                        .domain = Domain::Bits,
+                        .output = plan.scratch(DType::Int32, shape),
+                        .inputs = {index, offsets},
+                        .walk = Walk(shape, {plan.view(index)}),
+                        .parameters = {size, stride}});
   }
-  return offsets.value_or(self.value);
+  return offsets.value_or(ValueId{});
 }
 
 void lower_index(const Call& call) {
   const View self = call.view("self");
   const ValueList& indices = call.node.values("indices");
-  IntList indexed;
-  Shape index_shape;
+  std::vector<Picker> pickers;
   View kept(self.value, {});
-  for (int64_t dim = 0; dim < self.rank(); ++dim) {
-    if (const Operand index = dim < std::ssize(indices) ? indices[dim] : std::nullopt) {
-      indexed.push_back(dim);
-      index_shape = broadcast_shapes(index_shape, call.plan.shape(*index));
-    } else {
-      kept.shape.push_back(self.shape[dim]);
-      kept.strides.push_back(self.strides[dim]);
-    }
-  }
-  if (indexed.empty()) return void(convert(call.plan, self.value, call.output()));
-  if (indexed.size() == 1) return take_slices(call, self, indexed[0], call.node.inputs()[1]);
-
   // The indices' dims take the place of the indexed ones if those are adjacent, or else come first.
-  const bool adjacent = indexed.back() - indexed.front() + 1 == std::ssize(indexed);
-  const int64_t place = adjacent ? indexed.front() : 0;
-  const View base = kept.repeated(place, element_count(index_shape));
+  int64_t place = 0;
+  for (int64_t dim = 0, entry = 0; dim < self.rank(); ++entry) {
+    const Operand index = entry < std::ssize(indices) ? indices[entry] : std::nullopt;
+    if (!index) {
+      kept.shape.push_back(self.shape[dim]);
+      kept.strides.push_back(self.strides[dim++]);
+      continue;
+    }
+    const int64_t end =
+        dim + (is_mask(call.plan.dtype(*index)) ? call.plan[*index].type.rank() : 1);
+    place = pickers.empty() || place == kept.rank() ? kept.rank() : 0;
+    pickers.push_back({*index, count_between(self.shape, dim, end), self.strides[end - 1]});
+    dim = end;
+  }
+  if (pickers.empty()) return void(convert(call.plan, self.value, call.output()));
+
+  const Shape output = call.output_shape();
+  const Shape picked(output.begin() + place, output.end() - (kept.rank() - place));
+  const View base = kept.repeated(place, element_count(picked));
   Shape offsets_shape(base.rank() - place, 1);
-  offsets_shape[0] = element_count(index_shape);
-  const View offsets(offsets_of(call, indexed, index_shape), offsets_shape);
+  offsets_shape[0] = element_count(picked);
+  const View offsets(offsets_of(call.plan, pickers, picked), offsets_shape);
   take(call, {base.shape, base, offsets, self.count(), 1});
 }
 

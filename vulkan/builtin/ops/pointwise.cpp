@@ -37,10 +37,14 @@ DType compared_dtype(const Call& call) {
 
 /// Runs a formula on the node's tensors, cast to `dtype`.
 void compute_in(DType dtype, const Call& call, std::string_view name, std::vector<Number> scalars) {
+  const auto operand = [&](ValueId input) {
+    // Each mix of 64-bit and narrower operands would be one more pipeline for each formula.
+    const bool mixed = (call.plan.dtype(input) == DType::Int64) != (dtype == DType::Int64);
+    return mixed ? cast(call.plan, input, dtype) : narrowed(call.plan, input, dtype);
+  };
   const std::vector<ValueId> inputs = call.node.inputs();
-  Formula formula{
-      name, narrowed(call.plan, inputs[0], dtype), {}, std::move(scalars), domain_of(dtype)};
-  if (inputs.size() > 1) formula.y = narrowed(call.plan, inputs[1], dtype);
+  Formula formula{name, operand(inputs[0]), {}, std::move(scalars), domain_of(dtype)};
+  if (inputs.size() > 1) formula.y = operand(inputs[1]);
   evaluate(call.plan, formula, call.output());
 }
 

@@ -79,7 +79,7 @@ ValueId multiply(Plan& plan, const Product& product, ValueId output) {
                   product.bias ? Operand(product.bias->value) : std::nullopt},
        .walk = Walk(shape, {row_starts, column_starts, product.bias.value_or(row_starts)}),
        .parameters = parameters,
-       .iterations = 4 * depth});
+       .iterations = 4 * depth + 64});
 }
 
 ValueId linear(Plan& plan, ValueId input, ValueId weight, Operand bias, ValueId output) {

@@ -41,25 +41,6 @@ Lowering place_of(std::string_view extreme) {
   };
 }
 
-/// Running sums along the middle dim of `input`, which is [outer, size, inner].
-ValueId scan(Plan& plan, const View& input, Domain domain, ValueId output) {
-  constexpr int64_t kRun = 16;
-  const int64_t chunks = (input.size(1) - 1) / kRun;
-  Operand chunk_sums;
-  if (chunks > 0) {
-    const Rows rows(input.sliced(1, 0, chunks * kRun).split(1, kRun).permuted({0, 3, 1, 2}), {3});
-    const ValueId totals = reduce(plan, rows, {"sum", domain});
-    chunk_sums = scan(plan, View(totals, {rows.count / chunks, chunks, 1}), domain,
-                      plan.scratch(plan.dtype(totals), {rows.count}));
-  }
-  return plan.add(
-      {.kernel = "scan",
-       .domain = domain,
-       .output = output,
-       .inputs = {input.value, chunk_sums},
-       .parameters = {Divisor(input.size(2)), Divisor(input.size(1)), Divisor(kRun), chunks}});
-}
-
 void lower_cumsum(const Call& call) {
   const Shape shape = call.shape("self");
   const int64_t dim = call.dim();

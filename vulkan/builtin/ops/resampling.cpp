@@ -1,7 +1,7 @@
 // Ops that sample planes between their pixels.
 #include "vulkan/builtin/ops/call.h"
+#include "vulkan/builtin/ops/elements.h"
 #include "vulkan/builtin/ops/window.h"
-#include "vulkan/delegate.h"
 
 namespace opgauge::builtin {
 namespace {
@@ -16,26 +16,29 @@ double source_scale(const Call& call, size_t axis, bool align_corners) {
                                         : input / output;
 }
 
-void upsample(const Call& call, std::string_view formula, Domain domain, bool align_corners) {
-  const Pair input = plane_of(call.shape("input"));
-  const Pair output = plane_of(call.output_shape());
-  call.plan.add({.kernel = "upsample",
-                 .formula = formula,
-                 .domain = domain,
-                 .output = call.output(),
-                 .inputs = {call.node.value("input")},
-                 .parameters = {Divisor(output.x), Divisor(output.y), input.x, input.y,
-                                source_scale(call, 1, align_corners),
-                                source_scale(call, 0, align_corners), align_corners ? 0.0 : 0.5}});
+ValueId upsample(const Call& call, std::string_view formula, bool align_corners, ValueId output) {
+  const Pair from = plane_of(call.shape("input"));
+  const Pair to = plane_of(call.output_shape());
+  return call.plan.add(
+      {.kernel = "upsample",
+       .formula = formula,
+       .domain = formula == "nearest" ? Domain::Bits : Domain::Real,
+       .output = output,
+       .inputs = {call.node.value("input")},
+       .parameters = {Divisor(to.x), Divisor(to.y), from.x, from.y,
+                      source_scale(call, 1, align_corners), source_scale(call, 0, align_corners),
+                      align_corners ? 0.0 : 0.5}});
 }
 
-void lower_nearest(const Call& call) { upsample(call, "nearest", Domain::Bits, false); }
+void lower_nearest(const Call& call) { upsample(call, "nearest", false, call.output()); }
 
 void lower_bilinear(const Call& call) {
-  if (!is_floating(call.output_dtype())) {
-    throw Unsupported("the built-in delegate interpolates floats only");
-  }
-  upsample(call, "bilinear", Domain::Real, call.node.flag("align_corners"));
+  Plan& plan = call.plan;
+  const bool rounds = !is_floating(call.output_dtype());
+  const ValueId reals =
+      upsample(call, "bilinear", call.node.flag("align_corners"),
+               rounds ? plan.scratch(DType::Float32, call.output_shape()) : call.output());
+  if (rounds) convert(plan, evaluate(plan, {"round", reals}), call.output());
 }
 
 void lower_grid_sampler(const Call& call) {

@@ -66,6 +66,24 @@ ValueId find_first(Plan& plan, const Rows& rows, ValueId targets, ValueId output
   return reduce(plan, {plan.view(places), {1}}, {"min", Domain::Whole}, output);
 }
 
+ValueId scan(Plan& plan, const View& input, Domain domain, ValueId output) {
+  constexpr int64_t kRun = 16;
+  const int64_t chunks = (input.size(1) - 1) / kRun;
+  Operand chunk_sums;
+  if (chunks > 0) {
+    const Rows rows(input.sliced(1, 0, chunks * kRun).split(1, kRun).permuted({0, 3, 1, 2}), {3});
+    const ValueId totals = reduce(plan, rows, {"sum", domain});
+    chunk_sums = scan(plan, View(totals, {rows.count / chunks, chunks, 1}), domain,
+                      plan.scratch(plan.dtype(totals), {rows.count}));
+  }
+  return plan.add(
+      {.kernel = "scan",
+       .domain = domain,
+       .output = output,
+       .inputs = {input.value, chunk_sums},
+       .parameters = {Divisor(input.size(2)), Divisor(input.size(1)), Divisor(kRun), chunks}});
+}
+
 ValueId softmax(Plan& plan, std::string_view formula, ValueId input, int64_t dim, ValueId output) {
   const Shape shape = plan.shape(input);
   const int64_t outer = count_between(shape, 0, dim);

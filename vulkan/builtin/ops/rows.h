@@ -38,6 +38,9 @@ ValueId reduce(Plan& plan, const Rows& rows, const Fold& fold);
 /// For each row, the first place that holds its target. Any NaN counts as the target.
 ValueId find_first(Plan& plan, const Rows& rows, ValueId targets, ValueId output);
 
+/// Running sums along the middle dim of `input`, which is [outer, size, inner].
+ValueId scan(Plan& plan, const View& input, Domain domain, ValueId output);
+
 /// `formula` is one of shaders/softmax.comp.
 ValueId softmax(Plan& plan, std::string_view formula, ValueId input, int64_t dim, ValueId output);
 

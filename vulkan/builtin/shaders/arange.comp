@@ -3,7 +3,10 @@
 #include "kernel.glsl"
 
 // A real is the sum of two floats, since the terms may cancel.
-layout(push_constant) uniform Parameters { Number start, start_rest, stride, stride_rest; };
+struct Parameters {
+  Number start, start_rest, stride, stride_rest;
+};
+PARAMETERS(Parameters);
 
 // The upper 12 bits of a mantissa. The product of two such numbers is exact.
 float upper_half(float x) { return uintBitsToFloat(floatBitsToUint(x) & 0xFFFFF000u); }
@@ -17,10 +20,11 @@ void accumulate(inout vec2 sum, float term) {
 }
 
 Number compute(uint index) {
-  if (kWhole) return plus(start, times(stride, Long(index, 0)));
-  float upper = upper_half(real_of(stride));
-  precise float lower = real_of(stride) - upper;
-  vec2 sum = vec2(real_of(start), real_of(start_rest) + real_of(stride_rest) * float(index));
+  if (kWhole) return plus(op.start, times(op.stride, Long(index, 0)));
+  float upper = upper_half(real_of(op.stride));
+  precise float lower = real_of(op.stride) - upper;
+  vec2 sum =
+      vec2(real_of(op.start), real_of(op.start_rest) + real_of(op.stride_rest) * float(index));
   [[unroll]] for (uint shift = 0; shift < 32; shift += 12) {
     float digit = float(index & (0xFFF00000u >> shift));
     accumulate(sum, digit * upper);

@@ -4,17 +4,18 @@
 
 const int kScores = 1, kMask = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor keys, queries;
   int lookahead;  // Query i sees the keys up to i + lookahead.
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uint rest = index;
-  int key = int(split_off(rest, keys));
-  int query = int(split_off(rest, queries));
+  int key = int(split_off(rest, op.keys));
+  int query = int(split_off(rest, op.queries));
   float hidden = negated(kInfinity);
-  if (key - query > lookahead) return number_of(hidden);
+  if (key - query > op.lookahead) return number_of(hidden);
 
   float mask = is_present(kMask) ? load_real(kMask, walk(index).x) : 0.0;
   if (is_present(kMask) && dtype_of(kMask) == kBool) mask = mask != 0.0 ? 0.0 : hidden;

@@ -3,14 +3,15 @@
 #include "kernel.glsl"
 
 // The elements from that dim inward: of the output, and of each input.
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor block;
   uint first, second, third;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
-  uint at = split_off(index, block);
-  if (at < first) return load(1, index * first + at);
-  if (at < first + second) return load(2, index * second + at - first);
-  return is_present(3) ? load(3, index * third + at - first - second) : Number(0);
+  uint at = split_off(index, op.block);
+  if (at < op.first) return load(1, index * op.first + at);
+  if (at < op.first + op.second) return load(2, index * op.second + at - op.first);
+  return is_present(3) ? load(3, index * op.third + at - op.first - op.second) : Number(0);
 }

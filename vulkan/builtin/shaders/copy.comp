@@ -3,10 +3,13 @@
 // the like.
 #include "kernel.glsl"
 
-layout(push_constant) uniform Parameters { Number padding; };
+struct Parameters {
+  Number padding;
+};
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   bool inside;
   uint source = walk(index, inside).x;
-  return inside ? load(1, source) : padding;
+  return inside ? load(1, source) : op.padding;
 }

@@ -8,13 +8,15 @@ float divide(float x, float y) {
   int x_exponent, y_exponent;
   int dividend = int(decompose(x, x_exponent));
   int divisor = max(int(decompose(y, y_exponent)), 1);
-  // The estimate is within a few units, so the remainder fits in a word though the product does not.
+  // The estimate is within a few units, so the remainder fits in a word though the product does
+  // not.
   float inverse = 1.0 / float(divisor);
   int quotient = int(float(dividend) * inverse * 67108864.0);
   quotient += int(roundEven(float((dividend << 26) - quotient * divisor) * inverse));
   int remainder = (dividend << 26) - quotient * divisor;
   if (remainder < 0) --quotient;
-  float value = compose(uint(2 * quotient + (remainder == 0 ? 0 : 1)), x_exponent - y_exponent - 27);
+  float value =
+      compose(uint(2 * quotient + (remainder == 0 ? 0 : 1)), x_exponent - y_exponent - 27);
 
   if (is_zero(x) || !is_finite(y)) value = 0.0;
   if (is_zero(y) || !is_finite(x)) value = kInfinity;

@@ -2,6 +2,9 @@
 // One value everywhere.
 #include "kernel.glsl"
 
-layout(push_constant) uniform Parameters { Number value; };
+struct Parameters {
+  Number value;
+};
+PARAMETERS(Parameters);
 
-Number compute(uint index) { return value; }
+Number compute(uint index) { return op.value; }

@@ -5,10 +5,11 @@
 
 const int kInput = 1, kTargets = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor chunks;
   uint chunk_size, row_size;
 };
+PARAMETERS(Parameters);
 
 bool matches(Number x, Number target) {
   return kReal ? is_nan(real_of(x)) || same(real_of(x), real_of(target)) : x == target;
@@ -16,11 +17,11 @@ bool matches(Number x, Number target) {
 
 Number compute(uint index) {
   uint row = index;
-  uint begin = split_off(row, chunks) * chunk_size;
+  uint begin = split_off(row, op.chunks) * op.chunk_size;
   Number target = load(kTargets, row);
-  uint found = row_size;
-  for (uint k = begin; k < min(begin + chunk_size, row_size); ++k) {
-    if (matches(load(kInput, walk(row * row_size + k).x), target)) found = min(found, k);
+  uint found = op.row_size;
+  for (uint k = begin; k < min(begin + op.chunk_size, op.row_size); ++k) {
+    if (matches(load(kInput, walk(row * op.row_size + k).x), target)) found = min(found, k);
   }
   return Long(found, 0);
 }

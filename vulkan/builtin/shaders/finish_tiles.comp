@@ -3,9 +3,12 @@
 #include "kernel.glsl"
 #include "epilogue.glsl"
 
-layout(push_constant) uniform Parameters { Number alpha, beta; };
+struct Parameters {
+  Number alpha, beta;
+};
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uvec3 at = walk(index);
-  return scale_and_add_bias(Number(read_word(1, at.x), 0), alpha, beta, at.y);
+  return scale_and_add_bias(Number(read_word(1, at.x), 0), op.alpha, op.beta, at.y);
 }

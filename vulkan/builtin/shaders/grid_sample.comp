@@ -7,30 +7,31 @@ const int kInput = 1, kGrid = 2;
 const uint kBilinear = 0, kNearest = 1, kBicubic = 2;
 const uint kZeros = 0, kBorder = 1, kReflection = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   int width, height;
   uint interpolation, padding;
   bool align_corners;
 };
+PARAMETERS(Parameters);
 
 // From [-1, 1] to pixels.
 float unnormalize(float coordinate, int size) {
-  precise float half_span = 0.5 * float(align_corners ? size - 1 : size);
-  precise float pixels = (coordinate + 1.0) * half_span - (align_corners ? 0.0 : 0.5);
+  precise float half_span = 0.5 * float(op.align_corners ? size - 1 : size);
+  precise float pixels = (coordinate + 1.0) * half_span - (op.align_corners ? 0.0 : 0.5);
   return pixels;
 }
 
 float reflect_into(float coordinate, int size) {
-  float low = align_corners ? 0.0 : -0.5;
-  float period = 2.0 * float(align_corners ? size - 1 : size);
+  float low = op.align_corners ? 0.0 : -0.5;
+  float period = 2.0 * float(op.align_corners ? size - 1 : size);
   precise float phase = truncated_remainder(abs(coordinate - low), period);
   precise float reflected = smaller(phase, period - phase) + low;
   return reflected;
 }
 
 float apply_padding(float coordinate, int size) {
-  if (padding == kZeros) return coordinate;
-  if (padding == kReflection) coordinate = reflect_into(coordinate, size);
+  if (op.padding == kZeros) return coordinate;
+  if (op.padding == kReflection) coordinate = reflect_into(coordinate, size);
   return is_nan(coordinate) ? 0.0 : clamped(coordinate, 0.0, float(size - 1));
 }
 
@@ -41,32 +42,34 @@ float cubic_weight(float d) {
 
 // The pixel of one tap along one axis, or -1 outside the plane.
 int tap_pixel(float place, int tap, int size, out float weight) {
-  float pixel = interpolation == kNearest ? round_to_even(place) : round_down(place);
+  float pixel = op.interpolation == kNearest ? round_to_even(place) : round_down(place);
   precise float gap = abs((place - pixel) - float(tap));
-  weight = interpolation == kNearest ? 1.0 : interpolation == kBicubic ? cubic_weight(gap) : 1.0 - gap;
-  if (interpolation == kBilinear && tap == 1) weight = place - pixel;
+  weight = op.interpolation == kNearest   ? 1.0
+           : op.interpolation == kBicubic ? cubic_weight(gap)
+                                          : 1.0 - gap;
+  if (op.interpolation == kBilinear && tap == 1) weight = place - pixel;
   pixel += float(tap);
-  if (interpolation == kBicubic) pixel = apply_padding(pixel, size);
+  if (op.interpolation == kBicubic) pixel = apply_padding(pixel, size);
   return at_most(0.0, pixel) && less(pixel, float(size)) ? int(pixel) : -1;
 }
 
 float place_of(uint position, int size) {
   float place = unnormalize(load_real(kGrid, position), size);
-  return interpolation == kBicubic ? place : apply_padding(place, size);
+  return op.interpolation == kBicubic ? place : apply_padding(place, size);
 }
 
 Number compute(uint index) {
   uvec3 at = walk(index);
-  vec2 place = vec2(place_of(at.y, width), place_of(at.y + 1, height));
-  int first = interpolation == kBicubic ? -1 : 0;
-  int last = interpolation == kBicubic ? 2 : interpolation == kBilinear ? 1 : 0;
+  vec2 place = vec2(place_of(at.y, op.width), place_of(at.y + 1, op.height));
+  int first = op.interpolation == kBicubic ? -1 : 0;
+  int last = op.interpolation == kBicubic ? 2 : op.interpolation == kBilinear ? 1 : 0;
   float total = 0.0;
   for (int row = first; row <= last; ++row) {
     vec2 weights;
-    int y = tap_pixel(place.y, row, height, weights.y);
+    int y = tap_pixel(place.y, row, op.height, weights.y);
     for (int column = first; column <= last; ++column) {
-      int x = tap_pixel(place.x, column, width, weights.x);
-      float value = x >= 0 && y >= 0 ? load_real(kInput, at.x + y * width + x) : 0.0;
+      int x = tap_pixel(place.x, column, op.width, weights.x);
+      float value = x >= 0 && y >= 0 ? load_real(kInput, at.x + y * op.width + x) : 0.0;
       total += weights.x * weights.y * value;
     }
   }

@@ -4,12 +4,13 @@
 
 const int kIndex = 1, kOffsets = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   int size;
   uint stride;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uint earlier = is_present(kOffsets) ? load_bits(kOffsets, index).x : 0;
-  return Number(earlier + load_index(kIndex, walk(index).x, size) * stride, 0);
+  return Number(earlier + load_index(kIndex, walk(index).x, op.size) * op.stride, 0);
 }

@@ -12,7 +12,7 @@ layout(constant_id = 2) const uint kStorage2 = 0;
 layout(constant_id = 3) const uint kStorage3 = 0;
 layout(constant_id = 4) const uint kFormula = 0;
 layout(constant_id = 5) const uint kDomain = 0;
-layout(constant_id = 6) const uint kWalkAxes = 4;
+layout(constant_id = 6) const bool kLongWalk = false;
 layout(constant_id = 7) const bool kAligned = false;
 
 const uint kFloat32 = 0, kFloat16 = 1, kInt32 = 2, kInt64 = 3, kInt8 = 4, kUInt8 = 5, kBool = 6;
@@ -47,17 +47,35 @@ layout(binding = 8) uniform Arguments {
   TensorInfo tensors[4];
   Divisor output_columns, output_rows, output_slices;
   uvec3 walk_origins;
-  uint padding_poison;
+  uint padding_poison, walk_axis_count;
   Axis walk_axes[16];  // Innermost first.
-};
+}
+arguments;
+
+// Uniforms are copied before `main` begins. Inside a loop or a branch lavapipe would fetch each one
+// lane by lane, which more than doubles the time of a simple kernel.
+TensorInfo tensors[4] = arguments.tensors;
+uvec3 walk_origins = arguments.walk_origins;
+uint padding_poison = arguments.padding_poison;
+Divisor output_columns = arguments.output_columns;
+Divisor output_rows = arguments.output_rows;
+Divisor output_slices = arguments.output_slices;
+
+// Likewise `PARAMETERS(Type);` makes a kernel's push constants available as `op`.
+#define PARAMETERS(Type)                                 \
+  layout(push_constant) uniform Pushed { Type pushed; }; \
+  Type op = pushed
 
 // A buffer's elements begin after its guard.
 const uint kGuardWords = 64;
 
 // A function that has several formulas says FORMULAS(type), then has a FORMULA line for each, and
 // returns `chosen`. The build collects the names, and the host picks one for each pipeline.
-#define FORMULAS(type) type chosen = type(0); uint formula_count = 0
-#define FORMULA(name, value) if (kFormula == formula_count++) chosen = (value)
+#define FORMULAS(type)   \
+  type chosen = type(0); \
+  uint formula_count = 0
+#define FORMULA(name, value) \
+  if (kFormula == formula_count++) chosen = (value)
 
 uint invocation() {
   return gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x +

@@ -3,20 +3,23 @@
 #include "kernel.glsl"
 #include "window.glsl"
 
-layout(push_constant) uniform Parameters { Window window; };
+struct Parameters {
+  Window window;
+};
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uint plane = index;
-  ivec2 corner = corner_of(split_off_pixel(plane, window), window);
+  ivec2 corner = corner_of(split_off_pixel(plane, op.window), op.window);
   Number best = kReal ? number_of(negated(kInfinity)) : Long(0, kSignBit);
   int place = -1;
-  for (ivec2 tap = ivec2(0); tap.y < window.kernel.y; advance(tap, window)) {
-    ivec2 pixel = corner + tap * window.dilation;
-    if (!is_inside(pixel, window)) continue;
-    Number value = load(1, position_of(plane, pixel, window));
+  for (ivec2 tap = ivec2(0); tap.y < op.window.kernel.y; advance(tap, op.window)) {
+    ivec2 pixel = corner + tap * op.window.dilation;
+    if (!is_inside(pixel, op.window)) continue;
+    Number value = load(1, position_of(plane, pixel, op.window));
     if (place < 0 || beats(value, best)) {
       best = value;
-      place = int(position_of(0, pixel, window));
+      place = int(position_of(0, pixel, op.window));
     }
   }
   FORMULAS(Number);

@@ -48,7 +48,9 @@ uint load_index(int slot, uint index, int size) {
   return uint(max(min(position < 0 ? position + size : position, size - 1), 0));
 }
 
-Number sum_of(Number x, Number y) { return kReal ? number_of(real_of(x) + real_of(y)) : plus(x, y); }
+Number sum_of(Number x, Number y) {
+  return kReal ? number_of(real_of(x) + real_of(y)) : plus(x, y);
+}
 
 Number product_of(Number x, Number y) {
   return kReal ? number_of(real_of(x) * real_of(y)) : times(x, y);

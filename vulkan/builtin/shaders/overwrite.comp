@@ -4,16 +4,17 @@
 
 const int kSelf = 1, kSource = 2, kRows = 3;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor inner, size;
   uint source_size, start;
   Divisor stride;
 };
+PARAMETERS(Parameters);
 
 uint row_of_slice(uint coordinate) {
-  if (coordinate < start) return source_size;
-  uint row = coordinate - start;
-  return split_off(row, stride) == 0 ? row : source_size;
+  if (coordinate < op.start) return op.source_size;
+  uint row = coordinate - op.start;
+  return split_off(row, op.stride) == 0 ? row : op.source_size;
 }
 
 // The source's slice that goes to `coordinate`, or one past its last.
@@ -26,8 +27,8 @@ uint source_row(uint coordinate) {
 
 Number compute(uint index) {
   uint outer = index;
-  uint within = split_off(outer, inner);
-  uint row = source_row(split_off(outer, size));
-  if (row >= source_size) return load(kSelf, index);
-  return load(kSource, (outer * source_size + row) * inner.value + within);
+  uint within = split_off(outer, op.inner);
+  uint row = source_row(split_off(outer, op.size));
+  if (row >= op.source_size) return load(kSelf, index);
+  return load(kSource, (outer * op.source_size + row) * op.inner.value + within);
 }

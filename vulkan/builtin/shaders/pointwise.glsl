@@ -2,9 +2,10 @@
 #include "number.glsl"
 #include "walk.glsl"
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Number scalars[3];  // Without a second tensor, the first of these takes its place.
-} parameters;
+};
+PARAMETERS(Parameters);
 
 Number apply(Number x, Number y);
 
@@ -24,7 +25,7 @@ void main() {
     uint index = quad.first + lane * quad.stride;
     uvec2 positions = kAligned ? uvec2(index) : walk(index).xy;
     Number x = operand(1, first, lane, positions.x);
-    Number y = is_present(2) ? operand(2, second, lane, positions.y) : parameters.scalars[0];
+    Number y = is_present(2) ? operand(2, second, lane, positions.y) : op.scalars[0];
     set_lane(quad, lane, encode(apply(x, y)));
   }
   store_quad(quad);

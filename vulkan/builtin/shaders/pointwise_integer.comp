@@ -24,7 +24,7 @@ Long power(Long base, Long exponent) {
 }
 
 Long apply(Long x, Long y) {
-  Long a = parameters.scalars[0], b = parameters.scalars[1];
+  Long a = op.scalars[0], b = op.scalars[1];
   FORMULAS(Long);
   FORMULA(add, plus(x, times(a, y)));
   FORMULA(sub, minus(x, times(a, y)));

@@ -6,6 +6,6 @@
 float formula(float x, float y, float a, float b, float c);
 
 Number apply(Number x, Number y) {
-  return number_of(formula(real_of(x), real_of(y), real_of(parameters.scalars[0]),
-                           real_of(parameters.scalars[1]), real_of(parameters.scalars[2])));
+  return number_of(formula(real_of(x), real_of(y), real_of(op.scalars[0]), real_of(op.scalars[1]),
+                           real_of(op.scalars[2])));
 }

@@ -6,17 +6,18 @@
 
 const int kLeft = 1, kRight = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Number alpha, beta;
   uint depth, left_stride, right_stride;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uvec3 at = walk(index);
   Number total = Number(0);
-  for (uint k = 0; k < depth; ++k) {
-    Number left = load(kLeft, at.x + k * left_stride);
-    total = sum_of(total, product_of(left, load(kRight, at.y + k * right_stride)));
+  for (uint k = 0; k < op.depth; ++k) {
+    Number left = load(kLeft, at.x + k * op.left_stride);
+    total = sum_of(total, product_of(left, load(kRight, at.y + k * op.right_stride)));
   }
-  return scale_and_add_bias(total, alpha, beta, at.z);
+  return scale_and_add_bias(total, op.alpha, op.beta, at.z);
 }

@@ -16,7 +16,9 @@ float negated(float x) { return uintBitsToFloat(floatBitsToUint(x) ^ kSignBit); 
 float with_sign_of(float x, float y) { return uintBitsToFloat(magnitude_bits(x) | sign_bit(y)); }
 
 // An integer that sorts as the float does, with both zeros at 0.
-int order_of(float x) { return sign_bit(x) == 0 ? int(magnitude_bits(x)) : -int(magnitude_bits(x)); }
+int order_of(float x) {
+  return sign_bit(x) == 0 ? int(magnitude_bits(x)) : -int(magnitude_bits(x));
+}
 
 bool less(float x, float y) { return !is_nan(x) && !is_nan(y) && order_of(x) < order_of(y); }
 bool same(float x, float y) { return !is_nan(x) && order_of(x) == order_of(y); }
@@ -62,7 +64,8 @@ float real_of_half(uint bits) {
 uint half_of_real(float x) {
   uint rest = magnitude_bits(x);
   uint normal = min(shift_to_even(rest - 0x38000000u, 13), 0x7C00u);
-  uint subnormal = shift_to_even((rest & 0x7FFFFFu) | 0x800000u, clamp(126 - (rest >> 23), 1u, 31u));
+  uint subnormal =
+      shift_to_even((rest & 0x7FFFFFu) | 0x800000u, clamp(126 - (rest >> 23), 1u, 31u));
   uint bits = is_nan(x) ? 0x7E00u : rest < 0x38800000u ? subnormal : normal;
   return bits | (sign_bit(x) >> 16);
 }

@@ -8,11 +8,12 @@
 // The centers hold one value for each row: its mean, or its largest element.
 const int kInput = 1, kCenters = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor chunks;
   uint chunk_size, row_size;
   float divisor;
 };
+PARAMETERS(Parameters);
 
 Number plus_real(Number total, float term) { return number_of(real_of(total) + term); }
 float square(float x) { return x * x; }
@@ -33,12 +34,12 @@ Number fold(Number total, Number x, float center, bool first) {
 
 Number compute(uint index) {
   uint row = index;
-  uint begin = split_off(row, chunks) * chunk_size;
-  uint end = min(begin + chunk_size, row_size);
+  uint begin = split_off(row, op.chunks) * op.chunk_size;
+  uint end = min(begin + op.chunk_size, op.row_size);
   float center = is_present(kCenters) ? load_real(kCenters, row) : 0.0;
   Number total = Number(0);
   for (uint k = begin; k < end; ++k) {
-    total = fold(total, load(kInput, walk(row * row_size + k).x), center, k == begin);
+    total = fold(total, load(kInput, walk(row * op.row_size + k).x), center, k == begin);
   }
-  return kReal ? number_of(divide(real_of(total), divisor)) : total;
+  return kReal ? number_of(divide(real_of(total), op.divisor)) : total;
 }

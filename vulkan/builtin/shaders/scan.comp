@@ -5,22 +5,23 @@
 
 const int kInput = 1, kChunkSums = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor inner, size, chunk_size;
   uint chunks;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uint outer = index;
-  uint within = split_off(outer, inner);
-  uint chunk = split_off(outer, size);
-  uint place = split_off(chunk, chunk_size);
+  uint within = split_off(outer, op.inner);
+  uint chunk = split_off(outer, op.size);
+  uint place = split_off(chunk, op.chunk_size);
   Number total = Number(0);
   if (is_present(kChunkSums) && chunk > 0) {
-    total = load(kChunkSums, (outer * inner.value + within) * chunks + chunk - 1);
+    total = load(kChunkSums, (outer * op.inner.value + within) * op.chunks + chunk - 1);
   }
   for (uint k = 0; k <= place; ++k) {
-    total = sum_of(total, load(kInput, index - (place - k) * inner.value));
+    total = sum_of(total, load(kInput, index - (place - k) * op.inner.value));
   }
   return total;
 }

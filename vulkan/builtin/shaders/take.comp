@@ -4,12 +4,13 @@
 
 const int kSource = 1, kIndex = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   int size;
   uint stride;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uvec3 at = walk(index);
-  return load(kSource, at.x + load_index(kIndex, at.y, size) * stride);
+  return load(kSource, at.x + load_index(kIndex, at.y, op.size) * op.stride);
 }

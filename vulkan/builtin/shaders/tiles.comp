@@ -15,40 +15,44 @@ layout(binding = 2) readonly buffer Weights { vec4 weights[]; };
 const uint kGuard = kGuardWords / 4;
 const uint kPixels = 8, kChannelQuads = 2;
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Window window;
   Divisor channel_tiles, pixel_tiles;
   uint groups, images, depth_quads;
 };
+PARAMETERS(Parameters);
 
 void main() {
   uint group = invocation();
-  uint first_quad = split_off(group, channel_tiles) * kChannelQuads;
-  uint first_pixel = split_off(group, pixel_tiles) * kPixels;
-  if (group >= groups) return;
-  uint row_quads = channel_tiles.value * kChannelQuads;
+  uint first_quad = split_off(group, op.channel_tiles) * kChannelQuads;
+  uint first_pixel = split_off(group, op.pixel_tiles) * kPixels;
+  if (group >= op.groups) return;
+  uint row_quads = op.channel_tiles.value * kChannelQuads;
 
   vec4 tile[kPixels][kChannelQuads];
   [[unroll]] for (uint p = 0; p < kPixels; ++p) {
     [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) tile[p][q] = vec4(0);
   }
 
-  uint taps = window.kernel.x * window.kernel.y;
-  uint weight_row = kGuard + group * taps * 4 * depth_quads * row_quads + first_quad;
-  for (ivec2 tap = ivec2(0); tap.y < window.kernel.y; advance(tap, window)) {
+  uint taps = op.window.kernel.x * op.window.kernel.y;
+  uint weight_row = kGuard + group * taps * 4 * op.depth_quads * row_quads + first_quad;
+  for (ivec2 tap = ivec2(0); tap.y < op.window.kernel.y; advance(tap, op.window)) {
     uint sources[kPixels];
     bool inside[kPixels];
     [[unroll]] for (uint p = 0; p < kPixels; ++p) {
       uint image = first_pixel + p;
-      ivec2 pixel = corner_of(split_off_pixel(image, window), window) + tap * window.dilation;
-      inside[p] = image < images && is_inside(pixel, window);
-      uint position = inside[p] ? position_of(group * images + image, pixel, window) : 0;
-      sources[p] = kGuard + position * depth_quads;
+      ivec2 pixel =
+          corner_of(split_off_pixel(image, op.window), op.window) + tap * op.window.dilation;
+      inside[p] = image < op.images && is_inside(pixel, op.window);
+      uint position = inside[p] ? position_of(group * op.images + image, pixel, op.window) : 0;
+      sources[p] = kGuard + position * op.depth_quads;
     }
-    for (uint k = 0; k < depth_quads; ++k, weight_row += 4 * row_quads) {
+    for (uint k = 0; k < op.depth_quads; ++k, weight_row += 4 * row_quads) {
       mat4 block[kChannelQuads];
       [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) {
-        [[unroll]] for (uint i = 0; i < 4; ++i) block[q][i] = weights[weight_row + i * row_quads + q];
+        [[unroll]] for (uint i = 0; i < 4; ++i) {
+          block[q][i] = weights[weight_row + i * row_quads + q];
+        }
       }
       [[unroll]] for (uint p = 0; p < kPixels; ++p) {
         vec4 values = mix(vec4(0), inputs[sources[p] + k], bvec4(inside[p]));
@@ -57,8 +61,11 @@ void main() {
     }
   }
 
-  uint target = kGuard + (group * pixel_tiles.value * kPixels + first_pixel) * row_quads + first_quad;
+  uint target =
+      kGuard + (group * op.pixel_tiles.value * kPixels + first_pixel) * row_quads + first_quad;
   [[unroll]] for (uint p = 0; p < kPixels; ++p) {
-    [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) sums[target + p * row_quads + q] = tile[p][q];
+    [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) {
+      sums[target + p * row_quads + q] = tile[p][q];
+    }
   }
 }

@@ -2,14 +2,15 @@
 // The elements on and below a diagonal of each matrix.
 #include "kernel.glsl"
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor columns, rows;
   int diagonal;
 };
+PARAMETERS(Parameters);
 
 Number compute(uint index) {
   uint rest = index;
-  int column = int(split_off(rest, columns));
-  int row = int(split_off(rest, rows));
-  return column - row <= diagonal ? load(1, index) : Number(0);
+  int column = int(split_off(rest, op.columns));
+  int row = int(split_off(rest, op.rows));
+  return column - row <= op.diagonal ? load(1, index) : Number(0);
 }

@@ -2,26 +2,30 @@
 // Nearest and bilinear resizing of planes. Pairs are (x, y).
 #include "kernel.glsl"
 
-layout(push_constant) uniform Parameters {
+struct Parameters {
   Divisor output_width, output_height;
   ivec2 input_size;
   vec2 scale;    // Input pixels to an output pixel.
   float center;  // Where in a pixel its sample lies: 0 if the corners are aligned, else 0.5.
 };
+PARAMETERS(Parameters);
 
 uint position_of(uint plane, ivec2 pixel) {
-  ivec2 inside = min(pixel, input_size - 1);
-  return (plane * input_size.y + inside.y) * input_size.x + inside.x;
+  ivec2 inside = min(pixel, op.input_size - 1);
+  return (plane * op.input_size.y + inside.y) * op.input_size.x + inside.x;
 }
 
-Number nearest(uint plane, vec2 pixel) { return load(1, position_of(plane, ivec2(pixel * scale))); }
+Number nearest(uint plane, vec2 pixel) {
+  return load(1, position_of(plane, ivec2(pixel * op.scale)));
+}
 
 Number bilinear(uint plane, vec2 pixel) {
-  precise vec2 source = max(scale * (pixel + center) - center, 0.0);
-  ivec2 corner = min(ivec2(source), input_size - 1);
+  precise vec2 source = max(op.scale * (pixel + op.center) - op.center, 0.0);
+  ivec2 corner = min(ivec2(source), op.input_size - 1);
   vec2 beyond = clamp(source - vec2(corner), 0.0, 1.0);
   // A dim that keeps its size is copied, so a NaN does not spread along it.
-  ivec2 reach = ivec2(notEqual(input_size, ivec2(output_width.value, output_height.value)));
+  ivec2 reach =
+      ivec2(notEqual(op.input_size, ivec2(op.output_width.value, op.output_height.value)));
   float total = 0.0;
   [[dont_unroll]] for (int tap = 0; tap < 4; ++tap) {
     ivec2 side = ivec2(tap & 1, tap >> 1);
@@ -34,8 +38,8 @@ Number bilinear(uint plane, vec2 pixel) {
 Number compute(uint index) {
   uint plane = index;
   vec2 pixel;
-  pixel.x = float(split_off(plane, output_width));
-  pixel.y = float(split_off(plane, output_height));
+  pixel.x = float(split_off(plane, op.output_width));
+  pixel.y = float(split_off(plane, op.output_height));
   FORMULAS(Number);
   FORMULA(nearest, nearest(plane, pixel));
   FORMULA(bilinear, bilinear(plane, pixel));
