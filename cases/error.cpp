@@ -1,6 +1,7 @@
 #include "cases/error.h"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 
 namespace opgauge {
@@ -8,13 +9,15 @@ namespace {
 
 constexpr size_t kLongestNameShown = 100;
 
+bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : from) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      const size_t replaced = diagonal + (same_letter(letter, to[i - 1]) ? 0 : 1);
       diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
     }
   }

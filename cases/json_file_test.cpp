@@ -58,6 +58,7 @@ TEST(JsonFile, SaysWhatIsWrongAndWhere) {
   EXPECT_THAT(json_error(R"({"a": [1, )"), HasSubstr("The file ends here"));
   EXPECT_THAT(json_error("{\"caf\xE9\": 1}"), HasSubstr("save the file as UTF-8"));
   EXPECT_THAT(json_error(std::string_view("{ }  \0 more", 11)), HasSubstr("NUL"));
+  EXPECT_THAT(json_error("```json\n{}\n```"), HasSubstr("Markdown fence"));
   EXPECT_THAT(json_error(""), HasSubstr("empty"));
 }
 

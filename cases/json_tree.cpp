@@ -130,6 +130,7 @@ std::string_view syntax_hint(std::string_view rest) {
     if (rest.starts_with(word)) return " JSON spells these true, false and null.";
   }
   if (rest.starts_with('(')) return " A list needs square brackets.";
+  if (rest.starts_with("```")) return " Remove the Markdown fence.";
   if (rest.starts_with('#')) return " A comment starts with //.";
   if (rest.starts_with("\u00A0")) return " This is a no-break space.";
   return "";

@@ -69,6 +69,7 @@ TEST(Names, TheNearestHoldsWhatWasTypedOrHasTheFewestEdits) {
   EXPECT_EQ(unknown_name("op", "relu", {"gelu", "aten.relu.default"}),
             R"(unknown op "relu"; did you mean "aten.relu.default"?)");
   EXPECT_THAT(unknown_name("key", "dmi", {"self", "dim", "keepdim"}), HasSubstr(R"(mean "dim")"));
+  EXPECT_THAT(rejection([] { parse_dtype("UINT8"); }), HasSubstr(R"(mean "uint8")"));
   EXPECT_EQ(unknown_name("key", "a", {}), R"(unknown key "a")");
 }
 

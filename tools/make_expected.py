@@ -43,6 +43,9 @@ class Sample:
     # What makes it differ from the op's other samples: its name, dtypes and arguments.
     traits: frozenset[str]
 
+    # An output that is one value throughout says little.
+    uniform: bool
+
 
 def dtype_name(dtype: torch.dtype) -> str:
     return str(dtype).removeprefix("torch.")
@@ -100,7 +103,8 @@ def make_sample(case: ExportedCase, tensors: Tensors, outputs: list[torch.Tensor
     traits = {f"{key}={value}" for key, value in args.items() if "'data'" not in str(value)}
     traits |= {f"{key}:{tensor.dtype}" for key, tensor in tensors.items()}
     traits |= {f"rank {tensor.dim()}" for tensor in outputs[:1]}
-    return Sample(f'{{"name":"{name}-#",{text}', frozenset({name, dtype, *traits}))
+    uniform = any(len(each["data"]) > 1 and len(set(each["data"])) == 1 for each in expected)
+    return Sample(f'{{"name":"{name}-#",{text}', frozenset({name, dtype, *traits}), uniform)
 
 
 def small_sample(case: ExportedCase, runner: PyTorchRunner) -> Sample | None:
@@ -125,6 +129,9 @@ def small_sample(case: ExportedCase, runner: PyTorchRunner) -> Sample | None:
 
 def varied(samples: list[Sample]) -> list[Sample]:
     """Takes in turn the sample that brings the most new traits for its size."""
+    telling = [each for each in samples if not each.uniform]
+    if len(telling) >= FEWEST_CASES_AN_OP:
+        samples = telling
     chosen: list[Sample] = []
     seen: set[str] = set()
     room = BYTES_AN_OP
