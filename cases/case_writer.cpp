@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "cases/case.h"
 #include "cases/files.h"
 #include "cases/inline_data.h"
 #include "cases/json_text.h"
@@ -29,6 +28,17 @@ std::string json_lines(std::string_view brackets, const JsonPieces& pieces, size
   const std::string margin = '\n' + std::string(2 * depth, ' ');
   return fmt::format("{0}{1}  {2}{1}{3}", brackets[0], margin,
                      fmt::join(pieces, ',' + margin + "  "), brackets[1]);
+}
+
+std::string shapes_of(const TensorSource& source) {
+  JsonPieces shapes = {describe(source.type.shape)};
+  for (const Shape& later : source.later_shapes) shapes.push_back(describe(later));
+  return json_list(shapes);
+}
+
+std::string fill_text(const Fill& fill) {
+  if (fill.parameters.empty()) return json_string(fill.kind.empty() ? "default" : fill.kind);
+  return json_object({json_member(fill.kind, json_list(format_each(fill.parameters, json_real)))});
 }
 
 size_t first_input_of(const Argument& argument) {
@@ -140,18 +150,28 @@ class CaseFormatter {
   std::string tensor(ValueId id) const {
     const Value& value = graph_[id];
     const Tensor& data = content_.inputs[static_cast<size_t>(id)];
-    JsonPieces members = {json_member("shape", describe(data.shape()))};
+    const TensorSource* const resized = resized_source(id);
+    JsonPieces members = {resized ? json_member("shapes", shapes_of(*resized))
+                                  : json_member("shape", describe(data.shape()))};
     if (data.dtype() != content_.dtype)
       members.push_back(json_member("dtype", (*this)(data.dtype())));
     if (value.layout) members.push_back(json_member("layout", json_string(name_of(*value.layout))));
     if (value.constant) members.push_back(json_member("constant", "true"));
-    if (tensor_file_.empty()) {
+    if (resized) {
+      members.push_back(json_member("fill", fill_text(std::get<Fill>(resized->data))));
+    } else if (tensor_file_.empty()) {
       members.push_back(json_member("data", format_inline_data(data)));
     } else {
       members.push_back(json_member("file", json_string(tensor_file_)));
       members.push_back(json_member("key", json_string(value.name)));
     }
     return json_object(members);
+  }
+
+  const TensorSource* resized_source(ValueId id) const {
+    if (content_.sources.empty()) return nullptr;
+    const TensorSource& source = content_.sources[static_cast<size_t>(id)];
+    return source.later_shapes.empty() ? nullptr : &source;
   }
 
   const CaseToWrite& content_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/graph.h"
+#include "cases/case.h"
 
 namespace opgauge {
 
@@ -22,6 +22,10 @@ struct CaseToWrite {
   /// A bound graph. One node that reads each input once is written with `op` and `args`.
   Graph graph;
   std::vector<Tensor> inputs;
+
+  /// Empty, or one for each input. An input whose source lists several shapes is written as those
+  /// shapes and its fill, since one tensor cannot stand for it.
+  std::vector<TensorSource> sources;
 };
 
 enum class TensorPlacement {

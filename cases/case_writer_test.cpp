@@ -51,6 +51,19 @@ TEST(CaseWriter, InputsKeepTheirOrderWhenBindingHasReorderedTheArguments) {
               content.graph.values);
 }
 
+TEST(CaseWriter, AResizedInputKeepsItsShapesAndItsFill) {
+  const ScratchFolder folder;
+  const Case original =
+      cases_with(R"("args": {"a": {"shapes": [[4], [1]], "fill": {"cycle": [0.5, "inf"]}},
+      "b": {"shapes": [[3], [2]]}, "c": {"shape": [2]}})")[0];
+  CaseToWrite content = writable(original);
+  content.sources = original.inputs;
+  const Case read = written_and_read(content, TensorPlacement::Inline, folder);
+  EXPECT_EQ(read.input(0, 0), original.input(0, 0));
+  EXPECT_EQ(read.input_shape(1, 1), Shape{2});
+  EXPECT_EQ(read.input(2, 7), original.input(2, 0));
+}
+
 TEST(CaseWriter, InlineDataKeepsEveryBit) {
   const ScratchFolder folder;
   EXPECT_TRUE(rc::check([&](uint64_t stream) {
