@@ -107,8 +107,11 @@ Array full(const Call& call, double value) {
 }
 
 Array arange(const Call& call) {
-  const double start = call->real("start");
-  const double step = call->real("step");
+  const auto parameter = [&](std::string_view name) {
+    return is_floating(call.output().dtype) ? call->real(name) : std::trunc(call->real(name));
+  };
+  const double start = parameter("start");
+  const double step = parameter("step");
   const int64_t count = call.output().count();
   need_exact_in_float32(call, std::abs(start) + std::abs(step) * static_cast<double>(count));
   need(count <= 1 << 24, "ggml counts the steps of a range in float32");
