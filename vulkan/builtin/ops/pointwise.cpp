@@ -37,14 +37,19 @@ DType compared_dtype(const Call& call) {
 
 /// Runs a formula on the node's tensors, cast to `dtype`.
 void compute_in(DType dtype, const Call& call, std::string_view name, std::vector<Number> scalars) {
-  const auto operand = [&](ValueId input) {
+  const auto operand = [&](ValueId input, DType wanted) {
     // Each mix of 64-bit and narrower operands would be one more pipeline for each formula.
-    const bool mixed = (call.plan.dtype(input) == DType::Int64) != (dtype == DType::Int64);
-    return mixed ? cast(call.plan, input, dtype) : narrowed(call.plan, input, dtype);
+    const bool mixed = (call.plan.dtype(input) == DType::Int64) != (wanted == DType::Int64);
+    return mixed ? cast(call.plan, input, wanted) : narrowed(call.plan, input, wanted);
   };
   const std::vector<ValueId> inputs = call.node.inputs();
-  Formula formula{name, operand(inputs[0]), {}, std::move(scalars), domain_of(dtype)};
-  if (inputs.size() > 1) formula.y = operand(inputs[1]);
+  Formula formula{name, operand(inputs[0], dtype), {}, std::move(scalars), domain_of(dtype)};
+  if (inputs.size() > 1) {
+    // PyTorch does not round a single factor or divisor to float16.
+    const bool scales =
+        (name == "mul" || name.starts_with("div")) && call.plan.count(inputs[1]) == 1;
+    formula.y = operand(inputs[1], scales && is_floating(dtype) ? DType::Float32 : dtype);
+  }
   evaluate(call.plan, formula, call.output());
 }
 
