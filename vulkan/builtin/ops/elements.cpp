@@ -99,17 +99,6 @@ ValueId copy(Plan& plan, const View& source, ValueId output) {
                    .walk = Walk(source.shape, {source})});
 }
 
-ValueId zero_padded(Plan& plan, const View& source, const Shape& last_sizes) {
-  Shape shape = source.shape;
-  std::ranges::copy_backward(last_sizes, shape.end());
-  const ValueId output = plan.scratch(DType::Float32, shape);
-  return plan.add({.kernel = "copy",
-                   .domain = move_domain(plan, {source.value}, output),
-                   .output = output,
-                   .inputs = {source.value},
-                   .walk = Walk::padded(source, shape, IntList(shape.size()))});
-}
-
 ValueId evaluate(Plan& plan, const Formula& formula, ValueId output) {
   Step step{.kernel = pointwise_kernel(formula),
             .formula = formula.name,

@@ -36,10 +36,6 @@ ValueId narrowed(Plan& plan, ValueId source, DType dtype);
 
 ValueId copy(Plan& plan, const View& source, ValueId output);
 
-/// `source` in the first corner of a float32 tensor whose last dims are `last_sizes`, with zeros
-/// around it.
-ValueId zero_padded(Plan& plan, const View& source, const Shape& last_sizes);
-
 /// A formula of the pointwise kernels on one or two broadcast operands.
 struct Formula {
   std::string_view name;

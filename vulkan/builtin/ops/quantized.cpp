@@ -57,7 +57,8 @@ void lower_quantized_convolution(const Call& call) {
   const View levels = call.view("weights").sliced(1, 0, inputs * kernel.area());
   const ValueId scales = copy(plan, call.view("weight_scales").sliced(0, 0, outputs),
                               plan.scratch(DType::Float32, {outputs, 1}));
-  const ValueId weights = evaluate(plan, {"mul", zero_padded(plan, levels, {}), scales});
+  const ValueId weights = evaluate(
+      plan, {"mul", copy(plan, levels, plan.scratch(DType::Float32, levels.shape)), scales});
 
   const Convolution convolution{evaluate(plan, dequantization(call, "x", "input_")),
                                 View(weights, {outputs, inputs, kernel.y, kernel.x}),

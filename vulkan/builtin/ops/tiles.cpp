@@ -11,6 +11,24 @@ namespace {
 constexpr int64_t kTilePixels = 8;
 constexpr int64_t kTileChannels = 8;
 
+/// `source` with zeros that bring its last dims to `last_sizes`, as a sequence of float32 texels.
+/// The sequence is folded at 256 texels and 256 rows, which every device's textures allow.
+ValueId as_texels(Plan& plan, const View& source, const Shape& last_sizes) {
+  constexpr int64_t kFold = 256;
+  Shape shape = source.shape;
+  std::ranges::copy_backward(last_sizes, shape.end());
+  const int64_t texels = element_count(shape) / 4;
+  const int64_t rows = divide_up(texels, kFold);
+  const ValueId output = plan.scratch(
+      DType::Float32, {divide_up(rows, kFold), std::min(rows, kFold), 4 * std::min(texels, kFold)},
+      Layout::WidthPacked);
+  return plan.add({.kernel = "copy",
+                   .domain = move_domain(plan, {source.value}, output),
+                   .output = output,
+                   .inputs = {source.value},
+                   .walk = Walk::padded(source, shape, IntList(shape.size()))});
+}
+
 }  // namespace
 
 bool is_worth_tiling(int64_t groups, int64_t rows, int64_t depth, int64_t columns) {
@@ -33,8 +51,8 @@ View multiply_in_tiles(Plan& plan, const View& input, const View& weights, int64
   Step step{.kernel = "tiles",
             .output = plan.scratch(
                 DType::Float32, {groups, pixel_tiles * kTilePixels, channel_tiles * kTileChannels}),
-            .inputs = {zero_padded(plan, input, {depth}),
-                       zero_padded(plan, weights, {depth, channel_tiles * kTileChannels})},
+            .inputs = {as_texels(plan, input, {depth}),
+                       as_texels(plan, weights, {depth, channel_tiles * kTileChannels})},
             .parameters = window.parameters(),
             .invocations = groups * pixel_tiles * channel_tiles,
             .iterations = window.kernel.area() * (depth / 4 + 2)};

@@ -1,5 +1,5 @@
 // The register-tiled path of large float products and convolutions: both operands are copied into
-// padded float32 buffers, and shaders/tiles.comp multiplies those.
+// padded float32 textures, and shaders/tiles.comp multiplies those.
 #pragma once
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 #version 450
 // Large convolutions and matrix products, which are convolutions with one tap. An invocation keeps
-// a tile of 8 pixels by 8 output channels in registers. All tensors are float32 buffers that the
-// host has had padded with zeros:
+// a tile of 8 pixels by 8 output channels in registers. All tensors are float32 and padded with
+// zeros. The operands are textures, which lavapipe reads four times as fast as buffers.
 //   input   [group, image, y, x, depth]
 //   weights [group, tap, depth, channel]
 //   sums    [group, pixel, channel]
@@ -9,8 +9,6 @@
 #include "window.glsl"
 
 layout(binding = 0) writeonly restrict buffer Sums { vec4 sums[]; };
-layout(binding = 1) readonly buffer Input { vec4 inputs[]; };
-layout(binding = 2) readonly buffer Weights { vec4 weights[]; };
 
 const uint kGuard = kGuardWords / 4;
 const uint kPixels = 8, kChannelQuads = 2;
@@ -21,6 +19,9 @@ struct Parameters {
   uint groups, images, depth_quads;
 };
 PARAMETERS(Parameters);
+
+// The operands are sequences of texels, folded as in ops/tiles.cpp.
+ivec3 folded(uint texel) { return ivec3(texel & 255, (texel >> 8) & 255, texel >> 16); }
 
 void main() {
   uint group = invocation();
@@ -35,27 +36,28 @@ void main() {
   }
 
   uint taps = op.window.kernel.x * op.window.kernel.y;
-  uint weight_row = kGuard + group * taps * 4 * op.depth_quads * row_quads + first_quad;
+  uint weight_row = group * taps * 4 * op.depth_quads * row_quads + first_quad;
   for (ivec2 tap = ivec2(0); tap.y < op.window.kernel.y; advance(tap, op.window)) {
     uint sources[kPixels];
-    bool inside[kPixels];
+    uint masks[kPixels];
     [[unroll]] for (uint p = 0; p < kPixels; ++p) {
       uint image = first_pixel + p;
       ivec2 pixel =
           corner_of(split_off_pixel(image, op.window), op.window) + tap * op.window.dilation;
-      inside[p] = image < op.images && is_inside(pixel, op.window);
-      uint position = inside[p] ? position_of(group * op.images + image, pixel, op.window) : 0;
-      sources[p] = kGuard + position * op.depth_quads;
+      bool inside = image < op.images && is_inside(pixel, op.window);
+      uint position = inside ? position_of(group * op.images + image, pixel, op.window) : 0;
+      sources[p] = position * op.depth_quads;
+      masks[p] = inside ? ~0u : 0u;
     }
     for (uint k = 0; k < op.depth_quads; ++k, weight_row += 4 * row_quads) {
       mat4 block[kChannelQuads];
       [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) {
         [[unroll]] for (uint i = 0; i < 4; ++i) {
-          block[q][i] = weights[weight_row + i * row_quads + q];
+          block[q][i] = uintBitsToFloat(imageLoad(image2, folded(weight_row + i * row_quads + q)));
         }
       }
       [[unroll]] for (uint p = 0; p < kPixels; ++p) {
-        vec4 values = mix(vec4(0), inputs[sources[p] + k], bvec4(inside[p]));
+        vec4 values = uintBitsToFloat(imageLoad(image1, folded(sources[p] + k)) & masks[p]);
         [[unroll]] for (uint q = 0; q < kChannelQuads; ++q) tile[p][q] += block[q] * values;
       }
     }
