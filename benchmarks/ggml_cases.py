@@ -55,7 +55,8 @@ def add(test: Json, notes: Notes) -> Json | None:
     steps = range(test["nf"])
     inputs = {"sum0": tensor(whole)} | {f"term{i}": tensor(tile) for i in steps}
     nodes = [
-        node("aten.add.Tensor", f"sum{i + 1}", self=f"$sum{i}", other=f"$term{i}") for i in steps
+        node("aten.add.Tensor", f"sum{i + 1}", self=f"$sum{i}", other=f"$term{i}")
+        for i in steps
     ]
     return {"dtype": DTYPES[test["type"]], **graph(inputs, nodes)}
 
@@ -63,7 +64,11 @@ def add(test: Json, notes: Notes) -> Json | None:
 def soft_max(test: Json, notes: Notes) -> Json | None:
     width, height, heads, batch = test["ne"]
     shape = [batch * test["nr23"][1], heads * test["nr23"][0], height, width]
-    changes = {"sinks": "no sinks", "max_bias": "no ALiBi slopes", "inplace": "not in place"}
+    changes = {
+        "sinks": "no sinks",
+        "max_bias": "no ALiBi slopes",
+        "inplace": "not in place",
+    }
     notes += [note for field, note in changes.items() if test[field]]
     if not test["mask"]:
         if test["scale"] != 1:
