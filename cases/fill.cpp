@@ -75,6 +75,13 @@ void check_sprinkle(FillParameters parameters, DType dtype) {
   check_values(parameters.subspan(1), dtype);
 }
 
+void check_bit_patterns(FillParameters parameters, DType dtype) {
+  require(is_floating(dtype), "{} is not a floating dtype", name_of(dtype));
+  const double first = parameters[0];
+  require(first >= 0 && first < 0x1p32 && first == std::floor(first),
+          "first must be a whole number below 2^32");
+}
+
 struct FillKind {
   std::string_view name;
 
@@ -105,6 +112,7 @@ constexpr auto kFillKinds = std::to_array<FillKind>({
     {"cycle", "value, ...", check_values, fills::cycle},
     {"constant", "value", check_values, fills::cycle},
     {"around", "value, ...", check_values, fills::around},
+    {"bit_patterns", "first", check_bit_patterns, fills::bit_patterns},
     {"special", "", check_nothing, fills::special},
     {"sprinkle", "share, value, ...", check_sprinkle, fills::sprinkle},
 });

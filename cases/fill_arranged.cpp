@@ -153,6 +153,17 @@ Tensor around(const Request& request) {
   return in_turn(rounded_list(values, dtype), request.type);
 }
 
+Tensor bit_patterns(const Request& request) {
+  Tensor tensor(request.type);
+  auto pattern = static_cast<uint32_t>(request.parameters[0]);
+  if (tensor.dtype() == DType::Float16) {
+    for (uint16_t& bits : tensor.elements<uint16_t>()) bits = static_cast<uint16_t>(pattern++);
+  } else {
+    for (uint32_t& bits : tensor.elements<uint32_t>()) bits = pattern++;
+  }
+  return tensor;
+}
+
 Tensor special(const Request& request) {
   const Tensor values = rounded_list(special_values(request.type.dtype), request.type.dtype);
   // A quarter of the elements; in a small tensor up to three quarters, so that all values appear.

@@ -32,6 +32,7 @@ Tensor permutation(const Request& request);
 Tensor choice(const Request& request);
 Tensor cycle(const Request& request);
 Tensor around(const Request& request);
+Tensor bit_patterns(const Request& request);
 Tensor special(const Request& request);
 Tensor sprinkle(const Request& request);
 

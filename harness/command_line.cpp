@@ -33,11 +33,13 @@ class CommandLine {
     app_.footer(kExamples);
     app_.require_subcommand(1);
     add_judging_commands();
+    add_measuring_commands();
     add_listing_commands();
     add_report_commands();
   }
 
   int run(int argc, char** argv) {
+    sweep_.command_line.assign(argv, argv + argc);
     try {
       reject_unknown_command(argc > 1 ? argv[1] : "-");
       app_.parse(argc, argv);
@@ -166,6 +168,32 @@ class CommandLine {
     add_out(to_files, "For NAME.json and NAME.safetensors")->required();
   }
 
+  void add_measuring_commands() {
+    CLI::App& calibrate =
+        add_command("calibrate", "Measure errors over many seeds, and propose tolerance rules",
+                    [this] { return calibrate_command(config(), calibrate_); });
+    add_selection(calibrate);
+    add_delegate(calibrate);
+    add_known_failures(calibrate);
+    calibrate.add_option("--seeds", calibrate_.seeds, "How many, from --seed on; by default 8")
+        ->check(CLI::Range(1, 1'000'000));
+    calibrate
+        .add_option("--file", calibrate_.file,
+                    "The rules to change; by default this architecture's")
+        ->type_name("FILE");
+    calibrate.add_flag("--write", calibrate_.write, "Write the proposal to that file");
+
+    CLI::App& sweep = add_command("sweep", "Try a unary op on every value of a dtype",
+                                  [this] { return sweep_command(config(), sweep_); });
+    sweep.add_option("OP,--op", sweep_.op, "Such as aten.exp.default or exp")->required();
+    sweep.add_option("--dtype", sweep_.dtype, "float16, the default, or float32")->type_name("T");
+    sweep.add_option("--layout", sweep_.layout, "By default buffer")->type_name("L");
+    add_repeatable(sweep, "--arg", sweep_.arguments, "NAME=VALUE", "Another argument of the op");
+    add_common(sweep);
+    add_delegate(sweep);
+    add_out(sweep, "For the reports; by default opgauge-report");
+  }
+
   void add_listing_commands() {
     add_selection(add_command("list", "Print case ids",
                               [this] { return list_command(config_without_delegate()); }));
@@ -197,6 +225,8 @@ class CommandLine {
   Options options_;
 
   // What only one command takes.
+  CalibrateOptions calibrate_;
+  SweepOptions sweep_;
   Options::Words reports_;
   std::string file_;
   bool flag_ = false;

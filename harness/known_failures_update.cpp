@@ -10,6 +10,7 @@
 #include "cases/files.h"
 #include "harness/known_failures.h"
 #include "harness/pattern.h"
+#include "harness/scope_json.h"
 
 namespace opgauge {
 namespace {
@@ -98,16 +99,10 @@ std::vector<KnownFailure> entries_for_new_failures(const Report& report, bool ma
 
 nlohmann::ordered_json entry_to_json(const KnownFailure& entry) {
   nlohmann::ordered_json json = {{"reason", entry.reason}};
-  const auto add = [&](const char* key, const Texts& texts) {
-    if (texts.size() == 1) json[key] = texts[0];
-    if (texts.size() > 1) json[key] = texts;
-  };
-  add("delegate", entry.scope.delegates);
-  add("arch", entry.scope.architectures);
-  add("driver", entry.scope.drivers);
+  add_scope(json, entry.scope);
   Texts kinds;
   for (const FailureKind kind : entry.kinds) kinds.emplace_back(name_of(kind));
-  add("fails_as", kinds);
+  add_texts(json, "fails_as", kinds);
   if (entry.intermittent) json["intermittent"] = true;
   json["ids"] = entry.id_patterns;
   return json;
@@ -119,12 +114,8 @@ std::string update_known_failures(const std::filesystem::path& file, const Repor
                                   bool ran_whole_cases) {
   nlohmann::ordered_json json = {{"format", 1}};
   std::vector<KnownFailure> entries;
-  if (std::filesystem::exists(file)) {
-    entries = read_known_failures({file});
-    const JsonValue root = JsonValue::read(file);
-    if (const auto description = root.find("description"))
-      json["description"] = description->text();
-  }
+  if (std::filesystem::exists(file)) entries = read_known_failures({file});
+  if (const std::string text = description_in(file); !text.empty()) json["description"] = text;
   for (KnownFailure& entry : entries) {
     if (entry.scope.covers(platform_of(report.environment)) && !entry.intermittent) {
       drop_passing(entry, report, ran_whole_cases);

@@ -77,23 +77,18 @@ bool has_any_tag(const Case& tagged, const std::vector<std::string>& tags) {
   return std::ranges::find_first_of(tagged.tags, tags) != tagged.tags.end();
 }
 
-void keep_selected(const Selection& selection, std::vector<Case>& cases) {
-  reject_unknown_tags(selection, cases);
+void keep_selected(const Selection& selection, Suite& suite) {
+  reject_unknown_tags(selection, suite.cases);
   std::vector<std::string> ops;
-  for (const auto& name : selection.ops)
+  for (const std::string& name : selection.ops) {
     std::ranges::move(ops_named_by(name), std::back_inserter(ops));
-
-  for (Case& each : cases) {
-    std::erase_if(each.layouts, [&](Layout layout) {
-      return !is_among(selection.layouts, layout) ||
-             (!selection.id_patterns.empty() &&
-              !matches_any(selection.id_patterns, each.id(layout)));
-    });
   }
-  std::erase_if(cases, [&](const Case& each) {
-    return each.layouts.empty() || !is_among(ops, each.op()) ||
-           !is_among(selection.dtypes, each.dtype) || has_any_tag(each, selection.excluded_tags) ||
-           (!selection.tags.empty() && !has_any_tag(each, selection.tags));
+  suite.keep_only([&](const Case& each, Layout layout) {
+    return is_among(selection.layouts, layout) && is_among(selection.dtypes, each.dtype) &&
+           (ops.empty() || is_among(ops, each.op())) &&
+           !has_any_tag(each, selection.excluded_tags) &&
+           (selection.tags.empty() || has_any_tag(each, selection.tags)) &&
+           (selection.id_patterns.empty() || matches_any(selection.id_patterns, each.id(layout)));
   });
 }
 
@@ -134,10 +129,17 @@ size_t Suite::size() const {
                          [](size_t sum, const Case& each) { return sum + each.layouts.size(); });
 }
 
+void Suite::keep_only(const std::function<bool(const Case&, Layout)>& wanted) {
+  for (Case& each : cases) {
+    std::erase_if(each.layouts, [&](Layout layout) { return !wanted(each, layout); });
+  }
+  std::erase_if(cases, [](const Case& each) { return each.layouts.empty(); });
+}
+
 Suite load_suite(const RunConfig& config) {
   Suite suite{read_and_bind(config)};
   reject_shared_ids(suite.cases);
-  keep_selected(config.selection, suite.cases);
+  keep_selected(config.selection, suite);
   suite.selection_hash = hash_of_ids(suite.cases);
   keep_shard(config.selection, suite.cases);
   return suite;

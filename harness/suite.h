@@ -1,6 +1,7 @@
 // The cases of a run: read, checked, selected and sharded, all before anything runs.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Suite {
 
   /// The number of ids: one for each layout of each case.
   size_t size() const;
+
+  /// Leaves out each layout of each case that is not `wanted`.
+  void keep_only(const std::function<bool(const Case&, Layout)>& wanted);
 };
 
 /// Rejects a bad file, an id that two files share, and a selection that names an unknown op or tag.

@@ -109,6 +109,7 @@ Result result_from(const Json& result) {
               .seconds = result.value("seconds", 0.0)};
   if (result.contains("error_ratio")) read.error_ratio = widened_error(result["error_ratio"]);
   if (result.contains("max_ulp")) read.max_ulp = widened_error(result["max_ulp"]);
+  read.worst_element = result.value("worst_element", int64_t{0});
   if (result.contains("bound_used")) read.bound_used = widened_error(result["bound_used"]);
   if (result.contains("details")) {
     read.details = std::make_shared<const Details>(details_from(result["details"]));

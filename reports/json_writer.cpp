@@ -159,6 +159,7 @@ void append_result(std::string& out, const Result& result) {
   if (result.error_ratio) object.error("error_ratio", *result.error_ratio);
   if (result.max_ulp) object.error("max_ulp", *result.max_ulp);
   if (result.bound_used > 0) object.error("bound_used", result.bound_used);
+  if (result.worst_element > 0) object.number("worst_element", result.worst_element);
   object.optional_text("rule", result.rule);
   object.optional_text("warning", result.warning);
   object.number("seconds", to_microseconds(result.seconds));

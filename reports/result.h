@@ -134,6 +134,9 @@ struct Result {
   /// storage rounding. `calibrate` proposes rules from this.
   double bound_used = 0;
 
+  /// The row-major position of the element with the worst ratio, in its output.
+  int64_t worst_element = 0;
+
   /// The name of the tolerance rule that applied; the report holds its reason.
   std::string rule;
 

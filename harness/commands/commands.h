@@ -13,6 +13,24 @@ int run_command(RunConfig config, const std::filesystem::path& known_failures_to
 int validate_command(const RunConfig& config);
 int export_command(const RunConfig& config);
 
+struct CalibrateOptions {
+  int seeds = 8;
+  std::string file;
+  bool write = false;
+};
+int calibrate_command(RunConfig config, const CalibrateOptions& options);
+
+struct SweepOptions {
+  std::string op;
+  std::string dtype = "float16";
+  std::string layout = "buffer";
+  std::vector<std::string> arguments;
+
+  /// As it was typed, for the replay command.
+  std::vector<std::string> command_line;
+};
+int sweep_command(RunConfig config, const SweepOptions& options);
+
 int list_command(const RunConfig& config);
 int ops_command(const RunConfig& config, bool with_schemas);
 int devices_command();

@@ -36,11 +36,8 @@ class CaseTests : public testing::Environment {
 
   void SetUp() override {
     Suite selected = suite_;
-    for (Case& each : selected.cases) {
-      std::erase_if(each.layouts,
-                    [&](Layout layout) { return !tests_[each.id(layout)]->should_run(); });
-    }
-    std::erase_if(selected.cases, [](const Case& each) { return each.layouts.empty(); });
+    selected.keep_only(
+        [&](const Case& each, Layout layout) { return tests_[each.id(layout)]->should_run(); });
     try {
       report_ = run_suite(selected, config_, standards_);
     } catch (const std::exception& error) {

@@ -149,6 +149,7 @@ Result CaseRunner::judge(const Attempt& attempt) {
   result.error_ratio = all.error_ratio;
   result.max_ulp = all.max_ulp;
   result.bound_used = all.bound_used;
+  result.worst_element = all.worst_element;
   result.rule = std::move(all.rule);
   const auto& reference = script[0]
                               .oracle(tolerances_, job.layout)

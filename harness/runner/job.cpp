@@ -30,11 +30,15 @@ std::string replay_command(const Job& job, const RunConfig& config) {
   std::vector<std::string> words = config.replay_words;
   words.push_back(file.string());
   words.push_back("--filter=" + literal_pattern(job.source->id(job.layout)));
-  std::ranges::transform(words, words.begin(), shell_word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return shell_command(std::move(words));
 }
 
 }  // namespace
+
+std::string shell_command(std::vector<std::string> words) {
+  std::ranges::transform(words, words.begin(), shell_word);
+  return fmt::format("{}", fmt::join(words, " "));
+}
 
 Result result_of(const Job& job, const RunConfig& config, Status status, std::string message,
                  Details details) {

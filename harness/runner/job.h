@@ -14,6 +14,9 @@ struct Job {
   Layout layout;
 };
 
+/// The words, quoted for a POSIX shell.
+std::string shell_command(std::vector<std::string> words);
+
 /// A result of the job. One that fails the run gets `likely_cause` and the replay command.
 Result result_of(const Job& job, const RunConfig& config, Status status, std::string message,
                  Details details = {});

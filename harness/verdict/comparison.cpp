@@ -92,13 +92,17 @@ __attribute__((target_clones("avx2", "default")))
 #endif
 ElementError
 worst_of_block(const float* actual, const float* estimate, const float* bound, int64_t count,
-               float scale, FloatFormat format, float* __restrict bound_used) {
+               float scale, FloatFormat format, float* __restrict ratios,
+               float* __restrict bound_used) {
   int32_t ratio = 0;
   int32_t ulps = 0;
   int32_t used = 0;
   for (int64_t i = 0; i < count; ++i) {
+    // Equal infinities are no difference either.
+    const float difference = actual[i] == estimate[i] ? 0 : actual[i] - estimate[i];
     const ElementError error =
-        finite_error(actual[i], estimate[i], actual[i] - estimate[i], bound[i], scale, format);
+        finite_error(actual[i], estimate[i], difference, bound[i], scale, format);
+    ratios[i] = error.ratio;
     ratio = std::max(ratio, magnitude_bits(error.ratio));
     ulps = std::max(ulps, magnitude_bits(error.ulps));
     used = std::max(used, magnitude_bits(error.bound_used));
@@ -160,7 +164,8 @@ float bound_at(const reference::Estimate& estimate, int64_t flat) {
 
 }  // namespace
 
-void ErrorSummary::include(const ElementError& element) {
+void ErrorSummary::include(const ElementError& element, int64_t flat) {
+  if (element.ratio > ratio) worst_element = flat;
   ratio = std::max(ratio, element.ratio);
   max_ulp = std::max(max_ulp, element.ulps);
   bound_used = std::max(bound_used, std::abs(element.bound_used));
@@ -229,7 +234,7 @@ ErrorSummary Comparison::summarize() const {
   }
   if (is_floating(actual_.dtype())) return summarize_floating();
   ErrorSummary summary;
-  for (int64_t i = 0; i < actual_.count(); ++i) summary.include(at(i));
+  for (int64_t i = 0; i < actual_.count(); ++i) summary.include(at(i), i);
   return summary;
 }
 
@@ -237,6 +242,7 @@ ErrorSummary Comparison::summarize_floating() const {
   static constexpr Block kNoBound{};
   Block actual_scratch;
   Block estimate_scratch;
+  Block ratios;
   Block shares;
   ErrorSummary summary;
   ErrorStatistics statistics;
@@ -246,13 +252,16 @@ ErrorSummary Comparison::summarize_floating() const {
         block_of(actual_, first, count, actual_scratch),
         block_of(estimate_.value, first, count, estimate_scratch),
         estimate_.bound ? estimate_.bound.elements<float>().data() + first : kNoBound.data(), count,
-        tolerance_.scale, format_of(actual_.dtype()), shares.data());
+        tolerance_.scale, format_of(actual_.dtype()), ratios.data(), shares.data());
     if (worst.ratio <= 1) {
-      summary.include(worst);
+      const bool is_worst_yet = worst.ratio > summary.ratio;
+      summary.include(
+          worst,
+          first + (is_worst_yet ? std::ranges::find(ratios, worst.ratio) - ratios.begin() : 0));
     } else {
       for (int64_t i = 0; i < count; ++i) {
         const ElementError error = at(first + i);
-        summary.include(error);
+        summary.include(error, first + i);
         // An element that is wrong by itself is reported as that.
         shares[i] = error.ratio <= 1 ? error.bound_used : 0;
       }

@@ -31,7 +31,10 @@ struct ErrorSummary {
   float spread_ratio = 0;
   float bias_ratio = 0;
 
-  void include(const ElementError& element);
+  /// Where `ratio` is.
+  int64_t worst_element = 0;
+
+  void include(const ElementError& element, int64_t flat);
   float worst_ratio() const;
 };
 

@@ -111,8 +111,9 @@ TEST(Comparison, TheQuickSummaryAgreesWithEachElement) {
     const Tolerance tolerance;
     const Comparison comparison(actual, estimate, tolerance);
     ErrorSummary slow;
-    for (int64_t i = 0; i < actual.count(); ++i) slow.include(comparison.at(i));
+    for (int64_t i = 0; i < actual.count(); ++i) slow.include(comparison.at(i), i);
     RC_ASSERT(comparison.summarize().ratio == slow.ratio);
+    RC_ASSERT(comparison.summarize().worst_element == slow.worst_element);
   }));
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 Judgement from_summary(const ErrorSummary& summary) {
   return {summary.worst_ratio(), summary.max_ulp,
-          std::max({summary.bound_used, summary.spread_ratio, summary.bias_ratio})};
+          std::max({summary.bound_used, summary.spread_ratio, summary.bias_ratio}),
+          summary.worst_element};
 }
 
 Judgement wrong_type(const Tensor& actual, const TensorType& expected, size_t position) {
@@ -29,7 +30,7 @@ Judgement wrong_type(const Tensor& actual, const TensorType& expected, size_t po
 ErrorSummary summarize_on_appeal(const OutputErrors& errors, int64_t count,
                                  const ErrorSummary& against_reference) {
   ErrorSummary summary;
-  for (int64_t i = 0; i < count; ++i) summary.include(errors.at(i));
+  for (int64_t i = 0; i < count; ++i) summary.include(errors.at(i), i);
   summary.spread_ratio = against_reference.spread_ratio;
   summary.bias_ratio = against_reference.bias_ratio;
   if (summary.ratio <= 1 && summary.worst_ratio() > 1) {
@@ -63,6 +64,7 @@ Judgement judge_output(const Tensor& actual, const TensorType& type, size_t posi
 
 void Judgement::include(Judgement other) {
   if (!failed() && (other.failed() || other.error_ratio > error_ratio || rule.empty())) {
+    worst_element = other.worst_element;
     rule = std::move(other.rule);
     message = std::move(other.message);
     details = std::move(other.details);

@@ -18,6 +18,7 @@ struct Judgement {
 
   /// The largest share of the scaled bound that was needed, which is what `calibrate` measures.
   double bound_used = 0;
+  int64_t worst_element = 0;
   std::string rule;
 
   /// These two are filled for a failure.
