@@ -38,7 +38,7 @@ TEST(LoadSuite, NamesThePlaceAndTheNearestNameOfWhatIsWrong) {
   EXPECT_THAT(
       rejection_of_case(
           R"("op": "aten.mm", "args": {"self": {"shape": [2, 3]}, "mat2": {"shape": [4, 5]}})"),
-      AllOf(HasSubstr("f.json:2:"), HasSubstr("[4, 5]")));
+      AllOf(HasSubstr("f.json:2:"), HasSubstr("inner size is 4")));
   EXPECT_THAT(
       rejection_of_case(
           R"("op": "aten.mm", "args": {"self": {"shapes": [[2, 3], [2, 2]]}, "mat2": {"shape": [3, 5]}})"),

@@ -30,6 +30,15 @@ void plant_error(Graph& graph, const std::string& name, double error) {
       {"aten.add.Tensor", {{"self", right}, {"other", right}, {"alpha", error}}, {output}});
 }
 
+/// Moves each write to a cache at position `from` or later.
+void shift_cache_writes(Graph& graph, int64_t from, int64_t shift) {
+  for (Node& node : graph.nodes) {
+    if (node.op == "llama.update_cache.default" && node.integer("start_pos") >= from) {
+      node.arguments.back().value = node.integer("start_pos") + shift;
+    }
+  }
+}
+
 class FaultInTheTransformer : public testing::TestWithParam<const char*> {};
 
 TEST_P(FaultInTheTransformer, IsPinnedOnItsNode) {
@@ -158,7 +167,7 @@ TEST_F(GenerationCase, WarmingFindsWhatTheFirstGenerationLeavesBehind) {
         const bool same_program =
             std::exchange(outputs, graph.outputs.size()) == graph.outputs.size();
         if (std::exchange(previous, tokens) < tokens && same_program)
-          plant_error(graph, "mixed", 0.01);
+          shift_cache_writes(graph, 0, 1);
       }});
   EXPECT_EQ(test::run(config_).results.at(0).status, Status::Pass);
   set_.warming = true;
@@ -168,13 +177,8 @@ TEST_F(GenerationCase, WarmingFindsWhatTheFirstGenerationLeavesBehind) {
 }
 
 TEST_F(GenerationCase, CatchesACachePositionThatIsOffByOneAtItsStep) {
-  config_.delegate = test::faulty_delegate({.in_graph = [](Graph& graph) {
-    for (Node& node : graph.nodes) {
-      if (node.op == "llama.update_cache.default" && node.integer("start_pos") >= 9) {
-        node.arguments.back().value = node.integer("start_pos") - 1;
-      }
-    }
-  }});
+  config_.delegate =
+      test::faulty_delegate({.in_graph = [](Graph& graph) { shift_cache_writes(graph, 9, -1); }});
   const Result result = test::run(config_).results.at(0);
   EXPECT_EQ(result.status, Status::Fail);
   EXPECT_THAT(result.message, StartsWith("at step 4 (position 9): "));
