@@ -146,9 +146,12 @@ class ClaimTable {
     add("quantized_decomposed", "quantize_per_tensor dequantize_per_tensor",
         {kBuffer | kChannels, kFloats | kQuantized, {HighRank}});
     add("et_vk", "linear_q4gsw linear_q8ta_q8csw linear_dq8ca_q4gsw",
-        {kContiguous, kFloats, {}, {}, weights});
+        {.dtypes = kFloats, .weights = weights, .condition = quantized_linear_layouts});
     add("et_vk", "embedding_q4gsw",
-        {kContiguous, kFloats, {Resizes}, {}, {"weight", "weight_scales"}});
+        {.dtypes = kFloats,
+         .traits = {Resizes},
+         .weights = {"weight", "weight_scales"},
+         .condition = quantized_embedding_layouts});
     add("et_vk", "q8ta_add", {kAnyLayout, kQuantized});
     add("et_vk", "q8ta_conv2d",
         {.dtypes = kQuantized, .weights = weights, .condition = quantized_convolution_layouts});

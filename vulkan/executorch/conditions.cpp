@@ -75,10 +75,24 @@ LayoutSet index_layouts(const Graph& graph, const Node& node) {
 
 LayoutSet quantized_convolution_layouts(const Graph& graph, const Node& node) {
   const int64_t groups = node.integer("groups");
-  const bool depthwise = groups == type_of(graph, node, "x").shape[1] &&
-                         groups == type_of(graph, node, "weights").shape[0];
+  const int64_t channels = type_of(graph, node, "weights").shape[0];
+  const bool depthwise = groups == channels && groups == type_of(graph, node, "x").shape[1];
+  claim_only(groups == 1 || groups == channels || channels / groups % 4 == 0, node,
+             "for groups of a multiple of 4 output channels");
   claim_only(!depthwise, node, "where it is not depthwise, which is another op");
   return kBuffer | kChannels;
+}
+
+LayoutSet quantized_embedding_layouts(const Graph& graph, const Node& node) {
+  claim_only(graph[node.outputs.front()].type.shape.back() % 32 == 0, node,
+             "for rows of a multiple of 32");
+  return kContiguous;
+}
+
+LayoutSet quantized_linear_layouts(const Graph& graph, const Node& node) {
+  claim_only(graph[node.inputs().front()].type.shape.back() % 4 == 0, node,
+             "for a multiple of 4 input channels");
+  return kContiguous;
 }
 
 LayoutSet reduction_layouts(const Graph& graph, const Node& node) {

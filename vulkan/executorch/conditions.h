@@ -12,6 +12,8 @@ LayoutSet convolution_layouts(const Graph& graph, const Node& node);
 LayoutSet grid_sampler_layouts(const Graph& graph, const Node& node);
 LayoutSet index_layouts(const Graph& graph, const Node& node);
 LayoutSet quantized_convolution_layouts(const Graph& graph, const Node& node);
+LayoutSet quantized_embedding_layouts(const Graph& graph, const Node& node);
+LayoutSet quantized_linear_layouts(const Graph& graph, const Node& node);
 LayoutSet reduction_layouts(const Graph& graph, const Node& node);
 LayoutSet repeat_interleave_layouts(const Graph& graph, const Node& node);
 LayoutSet variance_layouts(const Graph& graph, const Node& node);

@@ -1,6 +1,7 @@
 #include "vulkan/executorch/executorch.h"
 
 #include <algorithm>
+#include <chrono>
 #include <optional>
 #include <string_view>
 
@@ -27,6 +28,18 @@ auto translating_errors(Work&& work) {
     if (text.find("DEVICE_LOST") != std::string_view::npos) throw DeviceLost(error.what());
     throw;
   }
+}
+
+/// ExecuTorch polls a fence every 100 microseconds, which on a CPU device takes time from the
+/// shaders. It calls Vulkan through volk's variables, so its waits can be made longer from here.
+void lengthen_fence_waits() {
+  static PFN_vkWaitForFences wait = nullptr;
+  wait = vkWaitForFences;
+  vkWaitForFences = [](VkDevice device, uint32_t count, const VkFence* fences, VkBool32 all,
+                       uint64_t /*timeout*/) {
+    return wait(device, count, fences, all,
+                std::chrono::nanoseconds(std::chrono::seconds(1)).count());
+  };
 }
 
 vkcompute::GraphConfig config_for(vkapi::Adapter& adapter) {
@@ -142,7 +155,9 @@ class ExecuTorchDelegate final : public Delegate {
                   .default_selector = vkapi::AdapterSelector::Auto,
                   .num_requested_queues = 1}),
         adapter_(*runtime_.get_adapter_p(
-            runtime_.create_adapter([&](const auto& /*devices*/) { return device.index; }))) {}
+            runtime_.create_adapter([&](const auto& /*devices*/) { return device.index; }))) {
+    lengthen_fence_waits();
+  }
 
   DeviceInfo device() const override { return info_; }
 

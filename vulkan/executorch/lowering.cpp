@@ -17,6 +17,8 @@ namespace {
 namespace utils = vkcompute::utils;
 using vkcompute::ValueRef;
 
+constexpr int64_t kSmallUpload = 1 << 15;
+
 /// By Layout. A buffer is contiguous, which ExecuTorch calls width-packed.
 constexpr std::array kPackings = {utils::kWidthPacked, utils::kWidthPacked, utils::kHeightPacked,
                                   utils::kChannelsPacked};
@@ -106,8 +108,19 @@ class Lowering {
       call("et_vk.prepack.default", {data, add_copy(value, layout, /*poisoned=*/false)});
     } else {
       input_of(value).slot = target_.inputs().size();
-      target_.set_input_tensor(add_copy(value, layout));
+      add_upload(add_copy(value, layout));
     }
+  }
+
+  /// ExecuTorch fits each work group to the shape, at the price of a pipeline for each. Small
+  /// uploads to textures all get one size, since compiling costs more than the idle invocations.
+  void add_upload(ValueRef tensor) {
+    vkcompute::GraphConfig& config = target_.graphconfig();
+    config.local_wg_size_override = {8, 2, 1};
+    config.enable_local_wg_size_override =
+        !target_.is_buffer_storage(tensor) && target_.numel_of(tensor) <= kSmallUpload;
+    target_.set_input_tensor(tensor);
+    config.enable_local_wg_size_override = false;
   }
 
   ValueRef tensor_in(ValueId value, Layout layout) {
