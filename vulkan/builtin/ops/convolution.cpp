@@ -5,6 +5,7 @@
 #include "vulkan/builtin/ops/elements.h"
 #include "vulkan/builtin/ops/tiles.h"
 #include "vulkan/builtin/ops/window.h"
+#include "vulkan/delegate.h"
 
 namespace opgauge::builtin {
 namespace {
@@ -50,6 +51,9 @@ ValueId convolve_large(Plan& plan, const Convolution& convolution, const Geometr
 }
 
 void lower_convolution(const Call& call) {
+  if (call.shape("input").size() > 4) {
+    throw Unsupported("the built-in delegate convolves in one or two dims, not in three");
+  }
   convolve(call,
            {call.node.value("input"), call.view("weight"), call.optional("bias"),
             call.node.flag("transposed")},
