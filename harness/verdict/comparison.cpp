@@ -196,8 +196,12 @@ ElementError Comparison::floating_at(int64_t flat) const {
   constexpr ElementError kWrong = {kInfinity, kInfinity};
   const double actual = actual_.number_at(flat);
   const double estimate = estimate_.value.number_at(flat);
-  if (std::isnan(estimate))
-    return std::isnan(actual) && !is_unwritten(actual_, flat) ? kRight : kWrong;
+  if (std::isnan(estimate)) {
+    // The poison is no NaN that a kernel computed, unless an input had those very bits.
+    const bool is_poison = is_unwritten(actual_, flat) &&
+                           std::bit_cast<uint64_t>(actual) != std::bit_cast<uint64_t>(estimate);
+    return std::isnan(actual) && !is_poison ? kRight : kWrong;
+  }
   if (std::isnan(actual)) return kWrong;
 
   const bool is_half = actual_.dtype() == DType::Float16;

@@ -36,7 +36,9 @@ TEST(Comparison, DividesTheErrorByTheScaledBound) {
 TEST(Comparison, NeverTurnsVacuousOnValuesThatAreNotFinite) {
   EXPECT_EQ(ratio_of(-kNaN, kNaN), 0);
   EXPECT_EQ(ratio_of(kInf, kInf, kNaN), 0);
-  EXPECT_EQ(ratio_of(std::bit_cast<float>(uint32_t{unwritten_poison(DType::Float32)}), kNaN), kInf);
+  const auto poison = std::bit_cast<float>(uint32_t{unwritten_poison(DType::Float32)});
+  EXPECT_EQ(ratio_of(poison, kNaN), kInf);
+  EXPECT_EQ(ratio_of(poison, poison), 0) << "an input had these bits";
   EXPECT_EQ(ratio_of(kNaN, 1, 1e30F), kInf);
   EXPECT_EQ(ratio_of(1, kNaN, 1e30F), kInf);
   EXPECT_EQ(ratio_of(-kInf, kInf, kInf), kInf);
