@@ -19,6 +19,10 @@ using Clock = Activity::Clock;
 
 constexpr int kPollMilliseconds = 50;
 
+/// A GPU driver opens devices one at a time, some 0.2 s each. If all workers started together, none
+/// would be ready until nearly all were.
+constexpr size_t kMostStartingAtOnce = 2;
+
 /// For making and destroying a delegate, which `--timeout` is not about.
 constexpr std::chrono::seconds kLeastTimeOutsideCases(60);
 
@@ -65,7 +69,8 @@ class Scheduler {
 
   std::optional<DelegateCounters> run() {
     while ((!waiting_.empty() || !workers_.empty()) && interrupting_signal() == 0) {
-      while (workers_.size() < worker_count_ && starting_workers() < waiting_.size())
+      while (workers_.size() < worker_count_ &&
+             starting_workers() < std::min(waiting_.size(), kMostStartingAtOnce))
         start_worker();
       std::vector<pollfd> sockets;
       for (WorkerSlot& worker : workers_) {
