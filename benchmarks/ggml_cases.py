@@ -55,8 +55,7 @@ def add(test: Json, notes: Notes) -> Json | None:
     steps = range(test["nf"])
     inputs = {"sum0": tensor(whole)} | {f"term{i}": tensor(tile) for i in steps}
     nodes = [
-        node("aten.add.Tensor", f"sum{i + 1}", self=f"$sum{i}", other=f"$term{i}")
-        for i in steps
+        node("aten.add.Tensor", f"sum{i + 1}", self=f"$sum{i}", other=f"$term{i}") for i in steps
     ]
     return {"dtype": DTYPES[test["type"]], **graph(inputs, nodes)}
 
