@@ -154,7 +154,9 @@ std::string describe(const Result& result, const Report& report) {
   }
   const Details none;
   const Details& details = result.details ? *result.details : none;
-  if (!details.likely_cause.empty()) text += indented("likely cause: " + details.likely_cause);
+  if (result.message.find(details.likely_cause) == std::string::npos) {
+    text += indented("likely cause: " + details.likely_cause);
+  }
   if (details.output) text += describe_output(*details.output);
   text += describe_nodes(details.nodes);
   text += describe_ranges(details.ranges);

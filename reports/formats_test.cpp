@@ -56,6 +56,13 @@ TEST(Markdown, OpensWithTheVerdict) {
   EXPECT_THAT(format_markdown(report_of({})), StartsWith("## ❌"));
 }
 
+TEST(Markdown, GroupsKnownFailuresByTheirReason) {
+  const Report report =
+      report_of({with_status("a", Status::KnownFailure, "It floors.\noff by one"),
+                 with_status("b", Status::KnownFailure, "It floors.\nwrong sign")});
+  EXPECT_THAT(format_markdown(report), HasSubstr("| `It floors.` | 2 | `a` | `off by one` |"));
+}
+
 TEST(Markdown, HostileTextStaysInCode) {
   const Report report = report_of({with_status("`a|b", Status::Fail, "x\n```\n<b>@me")});
   const std::string text = format_markdown(report);

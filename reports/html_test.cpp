@@ -38,7 +38,7 @@ TEST(Browser, SaysWhatIsBroken) {
   EXPECT_THAT(page, HasSubstr(">2 of 2 operators are broken</h1>"));
   EXPECT_THAT(page, HasSubstr("5 new failures and 1 known failure, in 7 judged cases."));
   EXPECT_THAT(page, HasSubstr(">sum</code><span><b>clamped at 65504</b>"));
-  EXPECT_THAT(page, HasSubstr(">known</span>"));
+  EXPECT_THAT(page, HasSubstr(">exp</code><span><span>because</span>"));
   EXPECT_THAT(page, HasSubstr("aten.sum.default, float16, width_packed: 1 of 1 case broken"));
   EXPECT_THAT(page, HasSubstr("<dd>18446744073709551615</dd>"));
 }

@@ -13,10 +13,11 @@ namespace opgauge {
 namespace {
 
 // In bytes, which are no fewer than characters. The rest of the limit is for the opening.
-constexpr size_t kFailureTableBytes = 20000;
-constexpr size_t kExampleBytes = 20000;
-constexpr size_t kOtherTableBytes = 5000;
-static_assert(kFailureTableBytes + kExampleBytes + 4 * kOtherTableBytes + 5000 < kLongestSummary);
+constexpr size_t kFailureTableBytes = 17000;
+constexpr size_t kExampleBytes = 17000;
+constexpr size_t kOtherTableBytes = 3000;
+static_assert(2 * kFailureTableBytes + kExampleBytes + 3 * kOtherTableBytes + 5000 <
+              kLongestSummary);
 
 constexpr size_t kClosestShown = 5;
 
@@ -62,16 +63,21 @@ std::string section_within(size_t bytes, std::string opening, size_t count, Part
   return opening;
 }
 
-std::string failure_table(std::string_view title, const std::vector<ResultGroup>& groups,
-                          size_t bytes) {
+/// The message without the cause that it opens with.
+std::string_view symptom_of(const Result& result, std::string_view cause) {
+  const std::string_view message = result.message;
+  if (!message.starts_with(cause)) return message;
+  return message.substr(std::min(message.find_first_not_of(": \n", cause.size()), message.size()));
+}
+
+std::string failure_table(std::string_view title, const std::vector<ResultGroup>& groups) {
   const std::string opening = fmt::format(
-      "\n### {}\n\n| Op | Likely cause | Cases | First case | Message |\n|---|---|--:|---|---|\n",
-      title);
-  return section_within(bytes, opening, groups.size(), [&](size_t i) {
+      "\n### {}\n\n| Op | Cause | Cases | First case | Symptom |\n|---|---|--:|---|---|\n", title);
+  return section_within(kFailureTableBytes, opening, groups.size(), [&](size_t i) {
     const Result& first = *groups[i].results.front();
     return fmt::format("| {} | {} | {} | {} | {} |\n", code_cell(groups[i].op),
                        code_cell(groups[i].cause), groups[i].results.size(), code_cell(first.id),
-                       code_cell(first.message));
+                       code_cell(symptom_of(first, groups[i].cause)));
   });
 }
 
@@ -134,10 +140,10 @@ std::string opening_of(const Report& report) {
 
 std::string format_markdown(const Report& report) {
   const std::vector<ResultGroup> failures = group_failures(report);
-  return opening_of(report) + failure_table("Failures", failures, kFailureTableBytes) +
+  return opening_of(report) + failure_table("Failures", failures) +
          failure_examples(failures, report) +
-         failure_table("Known failures", group_known_failures(report), kOtherTableBytes) +
-         closest_table(report) + reason_table("Unsupported", group_unsupported(report)) +
+         failure_table("Known failures", group_known_failures(report)) + closest_table(report) +
+         reason_table("Unsupported", group_unsupported(report)) +
          reason_table("Warnings", group_warnings(report));
 }
 

@@ -72,7 +72,8 @@ std::vector<ResultGroup> group_failures(const Report& report) {
 
 std::vector<ResultGroup> group_known_failures(const Report& report) {
   return group_by(report, [](const Result& result) {
-    return result.status == Status::KnownFailure ? op_and_cause(result) : std::nullopt;
+    const auto reason = std::string_view(result.message).substr(0, result.message.find('\n'));
+    return result.status == Status::KnownFailure ? GroupKey({result.op, reason}) : std::nullopt;
   });
 }
 

@@ -45,9 +45,10 @@ struct ResultGroup {
   std::vector<const Result*> results;
 };
 
-/// Each of these gives the largest group first.
-/// What fails the run, by op and likely cause.
+/// What fails the run, by op and likely cause. Here and below, the largest group comes first.
 std::vector<ResultGroup> group_failures(const Report& report);
+
+/// By op and the reason of their entry, which is the first line of their message.
 std::vector<ResultGroup> group_known_failures(const Report& report);
 
 /// By reason.

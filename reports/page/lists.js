@@ -22,7 +22,7 @@ function brokenRow(cases, judgedOfOp, showCases, open) {
   const summary = h("summary.row.group",
     h(`span.badge.${toneOf(example)}`, isNew ? "new" : "known"),
     h("code.op", { title: op }, shortOp(op)),
-    h("span", h("b", cause), h("small.brief", example.message)),
+    h("span", h(isNew ? "b" : "span", cause), h("small.brief", symptomOf(example))),
     h("span.figure", `${formatCount(cases.length)} of ${counted(judgedOfOp.length, "case")}`,
       h("small", extentOf(cases, judgedOfOp))));
   const onclick = () => showCases({ op, cause, status: example.status });

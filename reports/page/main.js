@@ -18,10 +18,11 @@ function verdict() {
   }
   const headline = `${opCount(broken)} of ${counted(opCount(judged), "operator")} ` +
     `${opCount(broken) === 1 ? "is" : "are"} broken`;
-  const known = counted(broken.length - fresh, "known failure");
+  const known = broken.length - fresh;
   return [fresh ? "bad" : "known", headline,
-    `${fresh ? counted(fresh, "new failure") : "No new failure"} and ${known}, ` +
-    `in ${counted(judged.length, "judged case")}.`];
+    (fresh ? counted(fresh, "new failure") : "No new failure") +
+    (known ? ` and ${counted(known, "known failure")}` : "") +
+    `, in ${counted(judged.length, "judged case")}.`];
 }
 
 function showVerdict() {

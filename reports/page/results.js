@@ -20,8 +20,19 @@ const failsTheRun = (result) => toneOf(result) === "bad";
 const isBroken = (result) => failsTheRun(result) || result.status === "known_failure";
 const isJudged = (result) => result.status !== "unsupported";
 const statusName = (status) => status.replace("_", " ");
-const causeOf = (result) => result.details?.likely_cause ?? statusName(result.status);
 const shortOp = (op) => op.replace(/^aten\./, "").replace(/\.default$/, "");
+
+/** A known failure's cause is the reason of its entry, which is its message's first line. */
+function causeOf({ status, message = "", details }) {
+  if (status === "known_failure") return message.split("\n", 1)[0];
+  return details?.likely_cause ?? statusName(status);
+}
+
+/** The message without the cause that it opens with. */
+function symptomOf(result) {
+  const [cause, message] = [causeOf(result), result.message ?? ""];
+  return message.startsWith(cause) ? message.slice(cause.length).replace(/^:?\s*/, "") : message;
+}
 
 /** A map from each key to its items, in the order of their first appearance. */
 function groupBy(items, keyOf) {
