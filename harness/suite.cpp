@@ -151,4 +151,22 @@ Suite load_nonempty_suite(const RunConfig& config) {
   return suite;
 }
 
+Case load_case(RunConfig config, const std::string& id) {
+  // An id starts with its file's stem, so the other files need not be read.
+  Paths files = find_case_files(config.selection.paths);
+  std::erase_if(files,
+                [&](const auto& file) { return !id.starts_with(file.stem().string() + '/'); });
+  if (!files.empty()) config.selection.paths = files;
+
+  std::vector<std::string> ids;
+  for (Case& each : load_suite(config).cases) {
+    for (const Layout layout : each.layouts) {
+      if (ids.emplace_back(each.id(layout)) != id) continue;
+      each.layouts = {layout};
+      return std::move(each);
+    }
+  }
+  throw InputError(unknown_name("id", id, ids));
+}
+
 }  // namespace opgauge

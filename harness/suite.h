@@ -30,4 +30,7 @@ Suite load_suite(const RunConfig& config);
 /// The same, but an empty selection is rejected too.
 Suite load_nonempty_suite(const RunConfig& config);
 
+/// The case with this id, in that layout alone. Rejects an unknown id, and names the nearest.
+Case load_case(RunConfig config, const std::string& id);
+
 }  // namespace opgauge

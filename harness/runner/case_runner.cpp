@@ -37,6 +37,16 @@ class Stopwatch {
 
 }  // namespace
 
+std::string describe_current_exception() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "the delegate threw a value of type " + type_of_current_exception();
+  }
+}
+
 /// One performance of a job, which ends in outputs or in what the delegate threw.
 struct CaseRunner::Attempt {
   Job job;
@@ -60,10 +70,8 @@ struct CaseRunner::Attempt {
       throw;
     } catch (const Unsupported& refusal) {
       stop(Status::Unsupported, refusal.what());
-    } catch (const std::exception& error) {
-      stop(Status::Fail, error.what());
     } catch (...) {
-      stop(Status::Fail, "the delegate threw a value of type " + type_of_current_exception());
+      stop(Status::Fail, describe_current_exception());
     }
     watch(std::nullopt);
   }

@@ -11,6 +11,9 @@
 
 namespace opgauge {
 
+/// In a handler: what the delegate threw, of whatever type.
+std::string describe_current_exception();
+
 class CaseRunner {
  public:
   /// Told the job's position as a call into the delegate starts, and nothing as it ends.

@@ -76,6 +76,21 @@ std::optional<std::string> Channel::read_line() {
   return line;
 }
 
+void Channel::write_block(std::string_view bytes) {
+  write(std::to_string(bytes.size()));
+  outgoing_.append(bytes);
+}
+
+std::optional<std::string> Channel::read_block() {
+  const std::optional<std::string> header = read_line();
+  if (!header) return std::nullopt;
+  const size_t size = std::stoull(*header);
+  while (incoming_.size() - taken_ < size) {
+    if (!receive()) return std::nullopt;
+  }
+  return incoming_.substr(std::exchange(taken_, taken_ + size), size);
+}
+
 ChildProcess::ChildProcess(const std::function<void(Channel&)>& body) {
   std::array<int, 2> sockets{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {

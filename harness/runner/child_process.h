@@ -36,6 +36,10 @@ class Channel {
   /// Waits for the next line; nothing once the other end is gone.
   std::optional<std::string> read_line();
 
+  /// As `write` and `read_line`, for any bytes.
+  void write_block(std::string_view bytes);
+  std::optional<std::string> read_block();
+
  private:
   int socket_;
   std::string outgoing_;

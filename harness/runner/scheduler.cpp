@@ -23,9 +23,6 @@ constexpr int kPollMilliseconds = 50;
 /// would be ready until nearly all were.
 constexpr size_t kMostStartingAtOnce = 2;
 
-/// For making and destroying a delegate, which `--timeout` is not about.
-constexpr std::chrono::seconds kLeastTimeOutsideCases(60);
-
 /// A batch whose worker died. Work is queued, so any of its jobs may be to blame; each runs again
 /// alone. If none then dies, the death was real but does not repeat.
 struct Inquiry {
@@ -39,6 +36,7 @@ struct Inquiry {
 struct Assignment {
   Batch batch;
   std::shared_ptr<Inquiry> inquiry;
+  bool is_retry = false;
 };
 
 struct WorkerSlot {
@@ -141,6 +139,7 @@ class Scheduler {
   }
 
   void assign(WorkerSlot& worker) {
+    if (listener_.has_enough()) std::erase_if(waiting_, std::not_fn(&Assignment::is_retry));
     Channel& channel = worker.process->channel();
     if (waiting_.empty()) {
       worker.outside_cases_since = Clock::now();
@@ -174,9 +173,7 @@ class Scheduler {
     const Clock::time_point since =
         worker.outside_cases_since.value_or(worker.activity->in_delegate_since.load());
     if (since > Clock::now() - limit) return;
-    bury(worker, Status::Timeout,
-         fmt::format("the delegate gave no answer within {:g} s",
-                     std::chrono::duration<double>(limit).count()));
+    bury(worker, Status::Timeout, describe_silence(limit));
   }
 
   /// Takes the result of the assignment's next job.
@@ -221,7 +218,7 @@ class Scheduler {
       const size_t suspect = std::clamp<size_t>(worker.activity->job, first, first + count - 1);
       inquiry = std::make_shared<Inquiry>(Inquiry{suspect, death, count});
     }
-    for (size_t job = first + count; job-- > first;) waiting_.push_front({{job, 1}, inquiry});
+    for (size_t job = first + count; job-- > first;) waiting_.push_front({{job, 1}, inquiry, true});
   }
 
   const RunConfig& config_;

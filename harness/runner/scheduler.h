@@ -17,6 +17,9 @@ struct RunListener {
 
   /// Once for each id, in no fixed order.
   std::function<void(Result)> on_result;
+
+  /// Once this is true no more work is begun. What has been begun still gets its result.
+  std::function<bool()> has_enough = [] { return false; };
 };
 
 /// Returns the delegate's counters, summed over the workers. Stops early on an interrupt. Throws

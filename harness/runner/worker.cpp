@@ -51,6 +51,10 @@ std::shared_ptr<Activity> Activity::make_shared_with_children() {
   return {new (memory) Activity, [](Activity* activity) { munmap(activity, sizeof(Activity)); }};
 }
 
+std::string describe_silence(std::chrono::duration<double> limit) {
+  return fmt::format("the delegate gave no answer within {:g} s", limit.count());
+}
+
 void prepare_worker_process(int workers) {
   // Lavapipe's own threads cost more than a small dispatch does, and help only on idle cores.
   if (2 * workers > usable_cores()) setenv("LP_NUM_THREADS", "0", 0);

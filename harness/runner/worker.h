@@ -42,6 +42,12 @@ struct Activity {
   static std::shared_ptr<Activity> make_shared_with_children();
 };
 
+/// For making and destroying a delegate, which `--timeout` is not about.
+inline constexpr std::chrono::seconds kLeastTimeOutsideCases(60);
+
+/// The message of a timeout.
+std::string describe_silence(std::chrono::duration<double> limit);
+
 /// Sets a child process up for running a delegate: one of `workers` that share the machine.
 void prepare_worker_process(int workers);
 

@@ -41,6 +41,8 @@ ErrorSummary summarize_on_appeal(const OutputErrors& errors, int64_t count,
   return summary;
 }
 
+}  // namespace
+
 Judgement judge_output(const Tensor& actual, const TensorType& type, size_t position,
                        Oracle& oracle, const Tolerance& tolerance) {
   if (!actual || actual.type() != type) return wrong_type(actual, type, position);
@@ -59,8 +61,6 @@ Judgement judge_output(const Tensor& actual, const TensorType& type, size_t posi
   }
   return judgement;
 }
-
-}  // namespace
 
 void Judgement::include(Judgement other) {
   if (!failed() && (other.failed() || other.error_ratio > error_ratio || rule.empty())) {

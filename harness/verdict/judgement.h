@@ -46,6 +46,10 @@ class OutputErrors {
   std::vector<Comparison> comparisons_;
 };
 
+/// Holds one output, which must have `type`, against the oracle's at `position`.
+Judgement judge_output(const Tensor& actual, const TensorType& type, size_t position,
+                       Oracle& oracle, const Tolerance& tolerance);
+
 /// Holds `actual` against the oracle. `ids` names the outputs in `graph`, which has their types.
 Judgement judge_outputs(std::span<const Tensor> actual, const Graph& graph,
                         std::span<const ValueId> ids, Oracle& oracle, const Tolerance& tolerance);

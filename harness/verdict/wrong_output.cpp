@@ -26,19 +26,6 @@ std::string element_text(const Tensor& tensor, int64_t flat) {
   return needs_double ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
 }
 
-WrongElement describe_element(const FailedOutput& failure, int64_t flat) {
-  const Shape index = coordinates_of(flat, failure.actual.shape());
-  const ElementError error = failure.errors.at(flat);
-  Oracle& oracle = failure.oracle;
-  return {index,
-          failure.position == 0 ? oracle.inputs_at(index) : decltype(WrongElement::inputs)(),
-          element_text(failure.actual, flat),
-          element_text(oracle.reference(failure.tolerance)[failure.position].value, flat),
-          element_text(oracle.arbiter(failure.tolerance)[failure.position].value, flat),
-          error.ulps,
-          error.allowed_ulps};
-}
-
 std::string_view symptom(const FailedOutput& failure, const Tensor& reference, int64_t flat,
                          const ElementError& error) {
   const double actual = failure.actual.number_at(flat);
@@ -58,6 +45,19 @@ std::string_view symptom(const FailedOutput& failure, const Tensor& reference, i
 }
 
 }  // namespace
+
+WrongElement describe_element(const FailedOutput& failure, int64_t flat) {
+  const Shape index = coordinates_of(flat, failure.actual.shape());
+  const ElementError error = failure.errors.at(flat);
+  Oracle& oracle = failure.oracle;
+  return {index,
+          failure.position == 0 ? oracle.inputs_at(index) : decltype(WrongElement::inputs)(),
+          element_text(failure.actual, flat),
+          element_text(oracle.reference(failure.tolerance)[failure.position].value, flat),
+          element_text(oracle.arbiter(failure.tolerance)[failure.position].value, flat),
+          error.ulps,
+          error.allowed_ulps};
+}
 
 WrongOutput describe_wrong_output(const FailedOutput& failure) {
   const Tensor& actual = failure.actual;

@@ -17,6 +17,7 @@ struct FailedOutput {
   const Tolerance& tolerance;
 };
 
+WrongElement describe_element(const FailedOutput& failure, int64_t flat);
 WrongOutput describe_wrong_output(const FailedOutput& failure);
 
 std::string likely_cause(const FailedOutput& failure);
