@@ -6,7 +6,9 @@
 
 #include "cases/error.h"
 #include "harness/commands/commands.h"
+#include "harness/fuzz/fuzz.h"
 #include "harness/options.h"
+#include "harness/shrink/shrink.h"
 
 namespace opgauge {
 namespace {
@@ -34,6 +36,8 @@ class CommandLine {
     app_.require_subcommand(1);
     add_judging_commands();
     add_measuring_commands();
+    add_diagnosing_commands();
+    add_fuzz_command();
     add_listing_commands();
     add_report_commands();
   }
@@ -70,14 +74,22 @@ class CommandLine {
     return command.add_option(name, words, purpose)->type_name(type)->allow_extra_args(false);
   }
 
-  void add_selection(CLI::App& command) {
+  void add_paths(CLI::App& command) {
     command.add_option("PATH", options_.paths,
                        "Case files or folders; by default the bundled suite");
+  }
+
+  void add_kinds(CLI::App& command) {
     add_repeatable(command, "--op", options_.ops, "NAME", "Such as aten.add.Tensor, add or graph")
         ->delimiter(',');
     add_repeatable(command, "--dtype", options_.dtypes, "T", "Such as float16")->delimiter(',');
     add_repeatable(command, "--layout", options_.layouts, "L", "Such as buffer or channels_packed")
         ->delimiter(',');
+  }
+
+  void add_selection(CLI::App& command) {
+    add_paths(command);
+    add_kinds(command);
     add_repeatable(command, "--tag", options_.tags, "T", "Such as smoke, special or large")
         ->delimiter(',');
     add_repeatable(command, "--skip-tag", options_.excluded_tags, "T",
@@ -194,6 +206,49 @@ class CommandLine {
     add_out(sweep, "For the reports; by default opgauge-report");
   }
 
+  CLI::App& add_one_case_command(const std::string& name, const std::string& purpose,
+                                 std::function<int()> action) {
+    CLI::App& command = add_command(name, purpose, std::move(action));
+    command.add_option("ID", id_, "As `list` or a report gives it")->required();
+    add_paths(command);
+    add_common(command);
+    add_delegate(command);
+    add_generation(command);
+    return command;
+  }
+
+  void add_diagnosing_commands() {
+    add_one_case_command("explain", "Say which side is off, where, and why",
+                         [this] { return explain_command(config(), id_); });
+
+    CLI::App& shrink = add_one_case_command(
+        "shrink", "Write the smallest case that still fails",
+        [this] { return shrink_command(config(), id_, shrunk_file_, shrink_seconds_); });
+    shrink.add_option("--out", shrunk_file_, "By default shrunk.json")->type_name("FILE");
+    shrink.add_option("--seconds", shrink_seconds_, "Stop searching after this; by default 60")
+        ->check(CLI::Range(0.0, kLongestTimeoutSeconds).description(""));
+  }
+
+  void add_fuzz_command() {
+    CLI::App& fuzz = add_command("fuzz", "Judge random cases, and shrink those that fail", [this] {
+      if (options_.out.empty()) options_.out = "opgauge-fuzz";
+      return fuzz_command(config(), fuzz_budget_, options_.paths);
+    });
+    add_paths(fuzz);
+    add_kinds(fuzz);
+    add_common(fuzz);
+    add_delegate(fuzz);
+    add_out(fuzz, "For the shrunk cases; by default opgauge-fuzz");
+    CLI::Option* seconds =
+        fuzz.add_option("--seconds", fuzz_budget_.seconds, "Draw for so long; by default 60")
+            ->check(CLI::Range(0.0, kLongestTimeoutSeconds).description(""));
+    fuzz.add_option("--cases", fuzz_budget_.cases, "Draw so many instead")
+        ->check(CLI::Range(1, 1'000'000'000).description(""))
+        ->excludes(seconds);
+    fuzz.add_option("--first", fuzz_budget_.first_number, "The number of each op's first case")
+        ->check(CLI::Range(0, 1'000'000'000).description(""));
+  }
+
   void add_listing_commands() {
     add_selection(add_command("list", "Print case ids",
                               [this] { return list_command(config_without_delegate()); }));
@@ -230,6 +285,10 @@ class CommandLine {
   Options::Words reports_;
   std::string file_;
   bool flag_ = false;
+  FuzzBudget fuzz_budget_;
+  std::string id_;
+  std::string shrunk_file_ = "shrunk.json";
+  double shrink_seconds_ = kDefaultShrinkSeconds;
 };
 
 int complain(const std::exception& error, int status) {

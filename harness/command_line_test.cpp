@@ -59,6 +59,18 @@ TEST_F(CommandLineTest, TheReferenceAgreesWithPyTorch) {
   EXPECT_EQ(shell("opgauge validate '" OPGAUGE_SOURCE_DIR "/reference/pytorch'"), 0) << output_;
 }
 
+TEST_F(CommandLineTest, ExplainShrinkAndFuzzHaveTheirExitStatuses) {
+  EXPECT_EQ(shell("opgauge explain f/exp/float32/buffer f.json"), 0) << output_;
+  EXPECT_THAT(output_, HasSubstr("float64"));
+  EXPECT_EQ(shell("opgauge explain f/epx/float32/buffer f.json"), 2);
+  EXPECT_THAT(output_, HasSubstr(R"(did you mean "f/exp/float32/buffer")"));
+  EXPECT_EQ(shell("opgauge shrink f/exp/float32/buffer f.json"), 1);
+  EXPECT_THAT(output_, HasSubstr("nothing to shrink"));
+  EXPECT_EQ(shell("opgauge fuzz f.json --seconds 0"), 0) << output_;
+  EXPECT_EQ(shell("opgauge fuzz f.json --cases 3 --dtype int8"), 1) << "nothing was judged";
+  EXPECT_EQ(shell("opgauge fuzz f.json --delegate files"), 2);
+}
+
 TEST_F(CommandLineTest, StoredOutputsPassOnlyIfWholeAndRight) {
   ASSERT_EQ(shell("opgauge export f.json --op neg --out x"), 0) << output_;
   const auto outputs = folder_.path() / "x/f__neg__float32__buffer.outputs.safetensors";

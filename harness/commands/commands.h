@@ -8,6 +8,8 @@
 
 namespace opgauge {
 
+struct FuzzBudget;
+
 /// Unless `known_failures_to_update` is empty, that file is made to agree with the run.
 int run_command(RunConfig config, const std::filesystem::path& known_failures_to_update);
 int validate_command(const RunConfig& config);
@@ -30,6 +32,12 @@ struct SweepOptions {
   std::vector<std::string> command_line;
 };
 int sweep_command(RunConfig config, const SweepOptions& options);
+
+int explain_command(const RunConfig& config, const std::string& id);
+int shrink_command(const RunConfig& config, const std::string& id,
+                   const std::filesystem::path& file, double seconds);
+int fuzz_command(const RunConfig& config, const FuzzBudget& budget,
+                 const std::vector<std::string>& typed_paths);
 
 int list_command(const RunConfig& config);
 int ops_command(const RunConfig& config, bool with_schemas);
