@@ -3,6 +3,7 @@ project(opgauge VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Op-accuracy conformance harness for Vulkan delegates")
 
 option(OPGAUGE_BUILD_TESTS "Build opgauge's own tests" ${PROJECT_IS_TOP_LEVEL})
+option(OPGAUGE_BUILD_BENCHMARKS "Build the benchmarks that need Google Benchmark" OFF)
 option(OPGAUGE_WARNINGS_AS_ERRORS "Fail on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 option(OPGAUGE_INSTALL "Install opgauge with `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 
@@ -14,6 +15,9 @@ add_subdirectory(reference)
 add_subdirectory(vulkan)
 add_subdirectory(reports)
 add_subdirectory(harness)
+if(OPGAUGE_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
 
 # The program looks for its data in ../share/opgauge, here as where it is installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
