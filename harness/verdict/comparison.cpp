@@ -39,29 +39,34 @@ const FloatFormat& format_of(DType dtype) {
   return dtype == DType::Float16 ? kFloat16Format : kFloat32Format;
 }
 
+/// By value: the references of std::max and std::min keep a loop from vectorising.
+inline float larger(float a, float b) { return a < b ? b : a; }
+inline float smaller(float a, float b) { return b < a ? b : a; }
+
 /// The power of two at or below `|value|`, and at least the smallest normal value.
-inline float binade(float value, const FloatFormat& format) {
+[[gnu::always_inline]] inline float binade(float value, const FloatFormat& format) {
   const auto power = std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0x7F800000);
-  return std::max(power, format.smallest_normal);
+  return larger(power, format.smallest_normal);
 }
 
 /// For a finite value and estimate, `difference` apart. Anything else gives a ratio that is not at
 /// most 1. It has no branches, so that a loop over it vectorises.
-inline ElementError finite_error(float actual, float estimate, float difference, float bound,
-                                 float scale, const FloatFormat& format) {
+[[gnu::always_inline]] inline ElementError finite_error(float actual, float estimate,
+                                                        float difference, float bound, float scale,
+                                                        const FloatFormat& format) {
   const float error = std::abs(difference);
   const float power = binade(estimate, format);
-  const float usable = bound < kInfinity ? std::max(bound, 0.0F) : 0;
+  const float usable = bound < kInfinity ? larger(bound, 0) : 0;
 
   // A rule may tighten the bound, but not past one spacing, which any rounding may take.
-  const float scaled = std::max(usable * scale, std::min(usable, power * format.epsilon));
+  const float scaled = larger(usable * scale, smaller(usable, power * format.epsilon));
 
   // The step from the value to its neighbour on the estimate's side.
   const float inward = std::abs(actual) > std::abs(estimate) ? actual * kJustUnderOne : actual;
   const float step = format.rounds_for_storage * binade(inward, format) * format.epsilon;
   const float allowed = scaled + step * kJustUnderOne;
-  const float excess = std::max(error - step, 0.0F);
-  const float signed_excess = (difference < 0) == (estimate < 0) ? excess : -excess;
+  const float excess = larger(error - step, 0);
+  const float signed_excess = std::copysign(excess, estimate < 0 ? -difference : difference);
   return {.ratio = error == 0 ? 0 : error / allowed,
           .ulps = error / power / format.epsilon,
           .allowed_ulps = allowed / power / format.epsilon,
