@@ -1,9 +1,9 @@
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-opgauge_library(harness SUBFOLDERS commands explain fuzz measure runner shrink verdict
+opgauge_library(harness SUBFOLDERS commands explain fuzz measure mutate runner shrink verdict
   PUBLIC opgauge_cases opgauge_delegate opgauge_reference opgauge_reports
-  PRIVATE opgauge_files nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE opgauge_builtin opgauge_files nlohmann_json::nlohmann_json Threads::Threads
           $<BUILD_INTERFACE:CLI11::CLI11>
   TEST_LIBRARIES opgauge_builtin)
 set_source_files_properties(host.cpp PROPERTIES
@@ -11,6 +11,17 @@ set_source_files_properties(host.cpp PROPERTIES
 
 # Parsing arguments takes no time, but optimising CLI11 takes long.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# `mutate` rewrites the built-in kernels, so the program carries their GLSL.
+set(shader_folder ${PROJECT_SOURCE_DIR}/vulkan/builtin/shaders)
+file(GLOB shaders CONFIGURE_DEPENDS ${shader_folder}/*)
+add_custom_command(
+  OUTPUT embedded_shaders.cpp
+  COMMAND ${CMAKE_COMMAND} -DSHADERS=${shader_folder} -DOUTPUT=embedded_shaders.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/mutate/EmbedShaders.cmake
+  DEPENDS mutate/EmbedShaders.cmake ${shaders}
+  VERBATIM)
+target_sources(opgauge_harness PRIVATE embedded_shaders.cpp)
 
 # Lets a program that is built elsewhere find the bundled cases.
 target_compile_definitions(opgauge_harness INTERFACE

@@ -38,6 +38,7 @@ class CommandLine {
     add_measuring_commands();
     add_diagnosing_commands();
     add_fuzz_command();
+    add_mutate_command();
     add_listing_commands();
     add_report_commands();
   }
@@ -249,6 +250,20 @@ class CommandLine {
         ->check(CLI::Range(0, 1'000'000'000).description(""));
   }
 
+  void add_mutate_command() {
+    CLI::App& mutate =
+        add_command("mutate", "Plant faults in the built-in kernels, and count those caught",
+                    [this] { return mutate_command(config_without_delegate(), mutants_); });
+    add_selection(mutate);
+    add_delegate(mutate);
+    mutate.remove_option(mutate.get_option("--delegate"));
+    add_out(mutate, "For mutants.json; by default opgauge-report");
+    add_repeatable(mutate, "--mutant", mutants_.patterns, "GLOB", "A name, family or kind");
+    mutate.add_option("--sample", mutants_.sample, "Only so many, chosen by the seed")
+        ->check(CLI::Range(1, 1'000'000).description(""));
+    mutate.add_flag("--list", mutants_.only_list, "Print the mutants instead");
+  }
+
   void add_listing_commands() {
     add_selection(add_command("list", "Print case ids",
                               [this] { return list_command(config_without_delegate()); }));
@@ -286,6 +301,7 @@ class CommandLine {
   std::string file_;
   bool flag_ = false;
   FuzzBudget fuzz_budget_;
+  MutantChoice mutants_;
   std::string id_;
   std::string shrunk_file_ = "shrunk.json";
   double shrink_seconds_ = kDefaultShrinkSeconds;

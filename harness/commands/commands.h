@@ -10,6 +10,9 @@ namespace opgauge {
 
 struct FuzzBudget;
 
+/// So that a folder that cannot be written is found before the run, not after it.
+void make_report_folder(const std::filesystem::path& folder);
+
 /// Unless `known_failures_to_update` is empty, that file is made to agree with the run.
 int run_command(RunConfig config, const std::filesystem::path& known_failures_to_update);
 int validate_command(const RunConfig& config);
@@ -38,6 +41,15 @@ int shrink_command(const RunConfig& config, const std::string& id,
                    const std::filesystem::path& file, double seconds);
 int fuzz_command(const RunConfig& config, const FuzzBudget& budget,
                  const std::vector<std::string>& typed_paths);
+
+struct MutantChoice {
+  std::vector<std::string> patterns;
+
+  /// 0 for all.
+  size_t sample = 0;
+  bool only_list = false;
+};
+int mutate_command(RunConfig config, const MutantChoice& choice);
 
 int list_command(const RunConfig& config);
 int ops_command(const RunConfig& config, bool with_schemas);

@@ -10,19 +10,18 @@
 namespace opgauge {
 namespace {
 
-/// So that a folder that cannot be written is found before the run, not after it.
-void make_report_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) reject("{}: cannot write: {}", folder.string(), error.message());
-}
-
 bool selects_whole_cases(const Selection& selection) {
   return selection.dtypes.empty() && selection.layouts.empty() && selection.id_patterns.empty() &&
          selection.shard_count == 1;
 }
 
 }  // namespace
+
+void make_report_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) reject("{}: cannot write: {}", folder.string(), error.message());
+}
 
 int run_command(RunConfig config, const std::filesystem::path& known_failures_to_update) {
   if (std::filesystem::exists(known_failures_to_update)) {
