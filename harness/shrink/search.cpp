@@ -109,8 +109,9 @@ bool fails_the_same_way(const Result& first, const Result& second) {
   return broad_cause(first.details->likely_cause) == broad_cause(second.details->likely_cause);
 }
 
-Search::Search(const Bench& bench, FailingCase start, std::chrono::duration<double> time_limit)
-    : bench_(bench), deadline_(std::chrono::steady_clock::now() + time_limit) {
+Search::Search(const Bench& bench, FailingCase start, Deadline deadline,
+               std::function<void()> before_trial)
+    : bench_(bench), deadline_(deadline), before_trial_(std::move(before_trial)) {
   accepted_.push_back(std::move(start));
 }
 
@@ -121,6 +122,7 @@ bool Search::offer(Case candidate) {
     return false;
   }
   ++trials_;
+  before_trial_();
   try {
     Result result = bench_.judge(candidate);
     if (!fails_the_same_way(accepted_.front().result, result)) return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <vector>
 
 #include "harness/runner/trial.h"
@@ -18,7 +19,11 @@ bool fails_the_same_way(const Result& first, const Result& second);
 
 class Search {
  public:
-  Search(const Bench& bench, FailingCase start, std::chrono::duration<double> time_limit);
+  using Deadline =
+      std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>>;
+
+  Search(const Bench& bench, FailingCase start, Deadline deadline,
+         std::function<void()> before_trial);
 
   /// An accepted offer replaces what this refers to.
   const Case& best() const { return accepted_.back().source; }
@@ -37,7 +42,8 @@ class Search {
 
  private:
   const Bench& bench_;
-  std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>> deadline_;
+  Deadline deadline_;
+  std::function<void()> before_trial_;
   std::vector<FailingCase> accepted_;
   size_t trials_ = 0;
 };

@@ -50,22 +50,78 @@ void run_passes(Search& search) {
   if (search.accepted().size() > before_values) until_stuck({shrink_sizes, shrink_ranks});
 }
 
-/// The case as `run` will read it.
-Case write_and_read(const Case& bound, const std::string& description, uint64_t seed,
-                    const std::filesystem::path& file) {
-  write_case_file(file,
-                  {.name = "smallest",
-                   .description = description,
-                   .dtype = bound.dtype,
-                   .layout = bound.layouts.front(),
-                   .graph = bound.graph,
-                   .inputs = bound.all_inputs(seed),
-                   .sources = bound.inputs},
-                  TensorPlacement::Inline);
-  Case read = read_case_file(file).front();
-  bind_case(read, seed);
-  return read;
-}
+class Shrinker {
+ public:
+  Shrinker(const RunConfig& config, const std::vector<ToleranceRule>& rules,
+           std::filesystem::path file)
+      : config_(config),
+        delegate_(config),
+        bench_{config, delegate_, rules},
+        file_(std::move(file)) {}
+
+  Shrunk shrink(Case bound, double seconds) {
+    // `expected` is held against the reference, not against the delegate.
+    bound.expected.clear();
+    whole_ = {bound, bench_.judge(bound)};
+    shrunk_.smallest = whole_;
+    if (!fails_the_run(whole_.result.status)) return shrunk_;
+
+    // A trial may fail only by what an earlier one left in the process. If the search was misled
+    // so, it starts over, slowly, with a new process for each trial.
+    const Search::Deadline deadline =
+        std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+    const FailingCase start = starting_point(whole_, bench_);
+    if (!search(Search(bench_, start, deadline, [] {})) && !shrunk_.ran_out_of_time) {
+      search(Search(bench_, start, deadline, [this] { delegate_.forget(); }));
+    }
+    return shrunk_;
+  }
+
+ private:
+  /// Leaves in the file the smallest case that fails again; true if that is the search's best.
+  bool search(Search&& state) {
+    run_passes(state);
+    shrunk_ = {whole_, shrunk_.trials + state.trials(), state.is_out_of_time()};
+    for (const FailingCase& each : state.accepted() | std::views::reverse) {
+      Case read = write_and_read(each);
+      delegate_.forget();
+      Result result = bench_.judge(read);
+      if (!fails_the_same_way(whole_.result, result)) continue;
+      shrunk_.smallest = {std::move(read), std::move(result)};
+      shrunk_.failed_again = true;
+      return &each == &state.accepted().back();
+    }
+    return false;
+  }
+
+  /// The case as `run` will read it.
+  Case write_and_read(const FailingCase& failing) const {
+    const Case& bound = failing.source;
+    const DeviceInfo device = delegate_.device();
+    write_case_file(
+        file_,
+        {.name = "smallest",
+         .description = fmt::format("Shrunk from {}, seed {}. With the delegate {} on {} ({}): {}",
+                                    whole_.result.id, config_.seed, config_.delegate.name,
+                                    device.name, device.driver, failing.result.message),
+         .dtype = bound.dtype,
+         .layout = bound.layouts.front(),
+         .graph = bound.graph,
+         .inputs = bound.all_inputs(config_.seed),
+         .sources = bound.inputs},
+        TensorPlacement::Inline);
+    Case read = read_case_file(file_).front();
+    bind_case(read, config_.seed);
+    return read;
+  }
+
+  const RunConfig& config_;
+  IsolatedDelegate delegate_;
+  Bench bench_;
+  std::filesystem::path file_;
+  FailingCase whole_;
+  Shrunk shrunk_;
+};
 
 }  // namespace
 
@@ -78,33 +134,7 @@ Shrunk shrink_to_file(const Case& bound, const RunConfig& config,
                       const std::vector<ToleranceRule>& rules, const std::filesystem::path& file,
                       double seconds) {
   require_computing_delegate(config);
-  IsolatedDelegate delegate(config);
-  const Bench bench = {config, delegate, rules};
-  // `expected` is held against the reference, not against the delegate.
-  FailingCase whole = {bound};
-  whole.source.expected.clear();
-  whole.result = bench.judge(whole.source);
-  if (!fails_the_run(whole.result.status)) return {whole};
-
-  Search search(bench, starting_point(whole, bench), std::chrono::duration<double>(seconds));
-  run_passes(search);
-  Shrunk shrunk = {whole, search.trials(), search.is_out_of_time()};
-
-  // A trial may have failed only because of what an earlier one left in the process.
-  for (const FailingCase& each : search.accepted() | std::views::reverse) {
-    const std::string description =
-        fmt::format("Shrunk from {}, seed {}. With the delegate {} on {} ({}): {}", whole.result.id,
-                    config.seed, config.delegate.name, delegate.device().name,
-                    delegate.device().driver, each.result.message);
-    Case read = write_and_read(each.source, description, config.seed, file);
-    delegate.forget();
-    Result result = bench.judge(read);
-    if (!fails_the_same_way(whole.result, result)) continue;
-    shrunk.smallest = {std::move(read), std::move(result)};
-    shrunk.failed_again = true;
-    break;
-  }
-  return shrunk;
+  return Shrinker(config, rules, file).shrink(bound, seconds);
 }
 
 std::string describe_size(const Case& bound) {

@@ -42,7 +42,11 @@ std::vector<ArgumentValue> plainer_arguments(const ArgumentValue& value,
   if (const auto* real = std::get_if<double>(&value)) {
     plainer.insert(plainer.end(), {1.0, 2.0, to_digits(*real, 1), to_digits(*real, 3)});
   }
-  add_shorter_lists<IntList>(value, plainer);
+  // PyTorch lets one number stand for all of a window's, but that is no plainer to read.
+  const std::string& name = parameter.name;
+  const bool is_of_window =
+      name == "stride" || name == "dilation" || name == "kernel_size" || name.ends_with("padding");
+  if (!is_of_window) add_shorter_lists<IntList>(value, plainer);
   add_shorter_lists<ValueList>(value, plainer);
   return plainer;
 }

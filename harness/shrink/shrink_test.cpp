@@ -130,6 +130,17 @@ TEST_F(ShrinkTest, ShrinksCrashesErrorsAndHangs) {
   EXPECT_TRUE(hung.ran_out_of_time && hung.failed_again);
 }
 
+TEST_F(ShrinkTest, IsNotMisledByWhatEarlierTrialsLeft) {
+  // A large case spoils the process for all that follow.
+  const Case found =
+      smallest(test::op_case("aten.neg.default", R"("self": {"shape": [40]})"),
+               test::faulty_at("aten.neg.default", [is_spoilt = false](Tensor& output) mutable {
+                 is_spoilt = is_spoilt || output.count() > 2;
+                 if (is_spoilt) output.elements<float>()[0] += 1000;
+               }));
+  EXPECT_EQ(largest_input(found), 3);
+}
+
 TEST_F(ShrinkTest, WritesNothingForACaseThatPasses) {
   const Shrunk shrunk = shrink_to_file(
       test::op_case("aten.neg.default", R"("self": {"shape": [9]})"), config_, {}, file_);
