@@ -47,6 +47,11 @@ bool all_come_of(const Evidence& evidence, const Distortion& distort) {
                              [&](int64_t flat) { return comes_of(evidence, flat, distort); });
 }
 
+std::string text_of(double value, const Evidence& evidence) {
+  return is_floating(evidence.actual.dtype()) ? fmt::format("{}", static_cast<float>(value))
+                                              : fmt::format("{}", value);
+}
+
 void claim(const Evidence& evidence, Causes& causes, Cause cause, std::string_view words) {
   causes.push_back({cause, fmt::format("{}: that reproduces all {} values that deviate", words,
                                        evidence.deviating.size())});
@@ -142,8 +147,24 @@ void try_saturation(const Evidence& evidence, Causes& causes) {
   const bool is_half_range = low == -kLargestHalf || high == kLargestHalf;
   if (!is_half_range && (between == 0 || evidence.deviating.size() < 3)) return;
   claim(evidence, causes, Cause::Saturation,
-        fmt::format("the result saturates at [{}, {}]", static_cast<float>(low),
-                    static_cast<float>(high)));
+        fmt::format("the result saturates at [{}, {}]", text_of(low, evidence),
+                    text_of(high, evidence)));
+}
+
+void try_misread_results(const Evidence& evidence, Causes& causes) {
+  const bool has_floats = is_floating(evidence.actual.dtype());
+  if (evidence.actual.dtype() == DType::Float16 || size_of(evidence.actual.dtype()) == 1) return;
+  const Tensor& right = evidence.reference.value;
+  const Tensor misread = has_floats ? with_same_bits(right.to(DType::Int32), DType::Float32)
+                                    : with_same_bits(right.to(DType::Float32), DType::Int32);
+  const auto is_misread = [&](int64_t flat) {
+    return misread.number_at(flat) != 0 &&
+           same_number(evidence.actual.number_at(flat), misread.number_at(flat));
+  };
+  if (!std::ranges::all_of(evidence.deviating, is_misread)) return;
+  claim(evidence, causes, Cause::WrongDType,
+        has_floats ? "the result is stored as an int32's bits"
+                   : "the result is stored as a float32's bits");
 }
 
 /// A NaN keeps the top of its payload through arithmetic and conversions, on most devices.
@@ -206,6 +227,7 @@ void try_changed_results(const Evidence& evidence, Causes& causes) {
   }
   if (has_floats) try_flushed_results(evidence, causes);
   try_saturation(evidence, causes);
+  try_misread_results(evidence, causes);
 }
 
 void try_constants(const Evidence& evidence, Causes& causes) {
@@ -222,7 +244,7 @@ void try_constants(const Evidence& evidence, Causes& causes) {
   const auto is_first = [&](int64_t flat) { return evidence.actual.number_at(flat) == first; };
   if (std::isfinite(first) && std::ranges::all_of(evidence.deviating, is_first)) {
     return claim(evidence, causes, Cause::ConstantValue,
-                 fmt::format("{} is written, whatever the result", static_cast<float>(first)));
+                 fmt::format("{} is written, whatever the result", text_of(first, evidence)));
   }
   const auto factor = median_of(evidence, std::divides());
   if (const auto fit = factor ? reproduced_by_line(evidence, *factor, 0) : std::nullopt) {

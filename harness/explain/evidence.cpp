@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,16 @@ double chance_of_match(const Tensor& actual, const Tensor& predicted,
     chance *= alike / static_cast<double>(others);
   }
   return chance;
+}
+
+/// Zeros, limits and truth values come of many computations.
+bool has_varied_values(const Tensor& actual, const std::vector<int64_t>& elements) {
+  std::set<double> values;
+  for (const int64_t flat : elements) {
+    if (std::isnormal(actual.number_at(flat))) values.insert(actual.number_at(flat));
+    if (values.size() > 2) return true;
+  }
+  return false;
 }
 
 bool is_much_nearer(const Evidence& evidence, const Tensor& predicted,
@@ -118,6 +129,7 @@ std::optional<std::string> Evidence::reproduced_by(const Estimate& prediction,
   }
   if (!is_much_nearer(*this, prediction.value, matched)) return std::nullopt;
   if (comparison.summarize().ratio <= 1) return fmt::format("all {} values", actual.count());
+  if (least_share == 1 && !has_varied_values(actual, matched)) return std::nullopt;
   if (chance_of_match(actual, prediction.value, matched) > kLargestChanceOfAMatch) {
     return std::nullopt;
   }
@@ -148,6 +160,12 @@ std::optional<Estimate> Evidence::predict(const Node& other, std::vector<Tensor>
   } catch (const InputError&) {
     return std::nullopt;
   }
+}
+
+Tensor with_same_bits(const Tensor& tensor, DType dtype) {
+  Tensor other(dtype, tensor.shape());
+  std::ranges::copy(tensor.bytes(), other.bytes().begin());
+  return other;
 }
 
 bool same_number(double first, double second) {

@@ -63,6 +63,9 @@ struct Evidence {
   float worst_ratio = 0;
 };
 
+/// `dtype` must be as wide as the tensor's.
+Tensor with_same_bits(const Tensor& tensor, DType dtype);
+
 bool same_number(double first, double second);
 
 /// The numbers that `change` makes of the elements, in `dtype`.

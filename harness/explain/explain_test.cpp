@@ -207,6 +207,46 @@ TEST(Explain, NamesAnotherComputation) {
               NamesOnly(Cause::SwappedOperands));
 }
 
+TEST(Explain, NamesATieThatFallsTheOtherWay) {
+  const Case bound = op_case("aten.round.default",
+                             R"("self": {"shape": [64], "fill": {"multiples": [0.25, -20, 20]}})");
+  const Explanation found =
+      explained(bound, changing_elements([input = bound.input(0, 0)](float, const Shape& at) {
+                  return std::round(input.elements<float>()[at[0]]);
+                }));
+  EXPECT_THAT(found, NamesOnly(Cause::Boundary));
+}
+
+TEST(Explain, NamesIntegersThatWereTakenForFloats) {
+  const Case bound = op_case("aten.add.Tensor", R"(
+      "self": {"shape": [64], "dtype": "int32", "fill": {"integers": [100000000, 900000000]}},
+      "other": {"shape": [64], "dtype": "int32", "fill": {"integers": [100000000, 900000000]}})");
+  EXPECT_THAT(explained(bound, test::faulty_at("aten.add.Tensor",
+                                               [](Tensor& output) {
+                                                 output = with_same_bits(output.to(DType::Float32),
+                                                                         DType::Int32);
+                                               })),
+              NamesOnly(Cause::WrongDType));
+  EXPECT_THAT(
+      explained(bound, test::faulty_at("aten.add.Tensor",
+                                       [inputs = bound.all_inputs(0)](Tensor& output) {
+                                         for (int64_t i = 0; i < output.count(); ++i) {
+                                           output.elements<int32_t>()[i] = static_cast<int32_t>(
+                                               static_cast<float>(inputs[0].number_at(i)) +
+                                               static_cast<float>(inputs[1].number_at(i)));
+                                         }
+                                       })),
+      NamesOnly(Cause::Truncation));
+}
+
+TEST(Explain, BlamesRepeatingValuesNotTheirLanes) {
+  const Explanation found = with_results(
+      [](float x) { return std::isnan(x) || x == -4 ? 9 : x; },
+      op_case("aten.neg.default",
+              R"("self": {"shape": [96], "fill": {"cycle": ["nan", 2, 3, 4, 5, 6, 7, 8]}})"));
+  EXPECT_THAT(found, testing::AllOf(Names(Place::InputRange), testing::Not(Names(Place::Lane))));
+}
+
 TEST(Explain, NamesAValueFromTheNeighbouringLane) {
   const Explanation found = explained(exp_case(Layout::WidthPacked),
                                       test::faulty_at("aten.exp.default", [](Tensor& output) {

@@ -47,6 +47,8 @@ enum class Cause : uint8_t {
   WrongAttribute,
   OtherOp,
   SwappedOperands,
+  /// The bits of an integer are taken for a float's, or the other way round.
+  WrongDType,
   /// A value at a threshold or tie falls on the wrong side.
   Boundary,
   NeighbouringIndex,

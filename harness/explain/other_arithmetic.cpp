@@ -61,7 +61,7 @@ class Emulation {
     const double gap = std::abs(actual - predicted);
     const double bound = evidence_.reference.bound.number_at(flat);
     const double error = std::abs(actual - evidence_.exact.value.number_at(flat));
-    return gap <= bound && (error <= bound || gap <= error / 4);
+    return std::isfinite(bound) && gap <= bound && (error <= bound || gap <= error / 4);
   }
 
   std::optional<std::string> fit_of(const Adder& adder, const Style& style) const {
@@ -93,6 +93,7 @@ struct ArithmeticHypothesis {
 constexpr Adder with_accumulator(Accumulator accumulator) { return {.accumulator = accumulator}; }
 
 constexpr auto kArithmeticHypotheses = std::to_array<ArithmeticHypothesis>({
+    {Cause::SummationOrder, "summation order, with no fused multiply-add", {}},
     {Cause::DroppedTerms, "the last term of each sum is left out", {.skips_last = true}},
     {Cause::DroppedTerms, "the first term of each sum is left out", {.skips_first = true}},
     {Cause::DroppedTerms, "the terms past a multiple of 4 are left out", {.only_multiples_of = 4}},
@@ -103,7 +104,6 @@ constexpr auto kArithmeticHypotheses = std::to_array<ArithmeticHypothesis>({
     {Cause::DroppedTerms,
      "the terms past a multiple of 64 are left out",
      {.only_multiples_of = 64}},
-    {Cause::SummationOrder, "summation order, with no fused multiply-add", {}},
     {Cause::FusedMultiplyAdd, "fused multiply-add", with_accumulator(Accumulator::Fused)},
     {Cause::Float16Accumulation, "float16 accumulation", with_accumulator(Accumulator::Float16)},
     {Cause::Float16Accumulation, "float16 products and sums",

@@ -47,10 +47,12 @@ class Trials {
     if (changed == values() || !is_wanted(cause)) return false;
     std::optional<reference::Estimate> prediction = evidence_.predict(node_, std::move(changed));
     if (check(cause, words, prediction, least_share)) return true;
-    if (!prediction || cause != Cause::Float16Arithmetic || !is_floating(evidence_.actual.dtype()))
-      return false;
-    prediction->value = changed_elements(prediction->value, DType::Float32, rounded_to_half);
-    // A value within its bound of a float16 tie may round either way.
+    if (!prediction) return false;
+    const bool has_floats = is_floating(evidence_.actual.dtype());
+    if (cause != (has_floats ? Cause::Float16Arithmetic : Cause::Truncation)) return false;
+    Tensor& value = prediction->value;
+    value = value.to(has_floats ? DType::Float16 : DType::Float32).to(value.dtype());
+    // A value within its bound of a tie may round either way.
     return check(cause, words + ", and the result too,", prediction, 0.95);
   }
 
@@ -85,7 +87,7 @@ TensorChange of_floats(const std::function<double(double, DType)>& change) {
   };
 }
 
-void try_coarser_inputs(Trials& trials) {
+void try_coarser_inputs(Trials& trials, size_t deviating) {
   const auto flushed = [](double x, DType dtype) {
     return std::abs(x) < smallest_normal(dtype) ? 0 : x;
   };
@@ -103,7 +105,9 @@ void try_coarser_inputs(Trials& trials) {
       trials.with_inputs(Cause::Truncation, "passed through float32", through_float32)) {
     return;
   }
-  for (int bits = 23; bits >= 4; --bits) {
+  // Among so many cuts, one tips a single element across a step of the op.
+  constexpr size_t kFewestForACut = 3;
+  for (int bits = 23; bits >= 4 && deviating >= kFewestForACut; --bits) {
     if (trials.with_inputs(Cause::Truncation, fmt::format("cut to {} significant bits", bits),
                            of_floats([=](double x, DType) { return cut_to_bits(x, bits); }))) {
       return;
@@ -111,19 +115,43 @@ void try_coarser_inputs(Trials& trials) {
   }
 }
 
-void try_boundaries(Trials& trials) {
-  using Direction = int (*)(double);
-  const std::array<std::pair<std::string_view, Direction>, 4> nudges = {
-      {{"up", [](double) { return 1; }},
-       {"down", [](double) { return -1; }},
-       {"away from zero", [](double x) { return x < 0 ? -1 : 1; }},
-       {"toward zero", [](double x) { return x < 0 ? 1 : -1; }}}};
-  for (const auto& [words, direction] : nudges) {
-    const auto nudge = [towards = direction](double x, DType dtype) {
-      return next_value(x, towards(x), dtype);
-    };
-    const std::string how = fmt::format("moved one step {}, past a threshold or tie,", words);
-    if (trials.with_inputs(Cause::Boundary, how, of_floats(nudge))) return;
+void try_misread_inputs(Trials& trials) {
+  trials.with_inputs(Cause::WrongDType, "read as the bits of floats", [](const Tensor& tensor) {
+    return tensor.dtype() == DType::Int32 ? with_same_bits(tensor, DType::Float32) : tensor;
+  });
+}
+
+/// Whether each deviating element is what one step of an input turns the result into.
+bool jumps_to_deviations(const Evidence& evidence, ValueId id, int direction, bool by_magnitude) {
+  std::vector<Tensor> values = evidence.computation.values;
+  Tensor& input = values[static_cast<size_t>(id)];
+  input = of_floats([=](double x, DType dtype) {
+    return next_value(x, by_magnitude && x < 0 ? -direction : direction, dtype);
+  })(input);
+  const auto prediction = evidence.predict(*evidence.computation.node, std::move(values));
+  return prediction && std::ranges::all_of(evidence.deviating, [&](int64_t flat) {
+           constexpr double kLeastJump = 256;
+           const double actual = evidence.actual.number_at(flat);
+           const double jump = std::abs(actual - evidence.exact.value.number_at(flat));
+           return std::isfinite(jump) && jump > std::abs(actual) / kLeastJump &&
+                  std::abs(actual - prediction->value.number_at(flat)) <= jump / kLeastJump;
+         });
+}
+
+void try_boundaries(const Evidence& evidence, Causes& causes) {
+  constexpr std::array kWays = {"up", "down", "away from zero", "toward zero"};
+  const Node& node = *evidence.computation.node;
+  if (!reference::find_op(node.op).pointwise) return;
+  for (const ValueId id : node.inputs()) {
+    for (size_t way = 0; way < kWays.size(); ++way) {
+      if (!jumps_to_deviations(evidence, id, way % 2 == 0 ? 1 : -1, way >= 2)) continue;
+      causes.push_back({Cause::Boundary,
+                        fmt::format("a threshold or tie falls the other way: moving {} one step {} "
+                                    "reproduces all {} values that deviate",
+                                    evidence.computation.graph[id].name, kWays[way],
+                                    evidence.deviating.size())});
+      return;
+    }
   }
 }
 
@@ -228,8 +256,9 @@ bool any_shift(const Shape& shape, std::initializer_list<std::optional<int64_t>>
 
 void try_changed_inputs(const Evidence& evidence, Causes& causes) {
   Trials trials(evidence, causes);
-  try_coarser_inputs(trials);
-  if (causes.empty()) try_boundaries(trials);
+  try_coarser_inputs(trials, evidence.deviating.size());
+  try_misread_inputs(trials);
+  if (causes.empty()) try_boundaries(evidence, causes);
 }
 
 void try_other_calls(const Evidence& evidence, Causes& causes) {

@@ -160,22 +160,35 @@ class RegionMaker {
     }
   }
 
-  void add_input_range(const std::string& name, const std::function<double(int64_t)>& input) {
-    const auto is_nan = [=](int64_t flat) { return std::isnan(input(flat)); };
-    if (std::ranges::all_of(wrong_, is_nan)) {
-      regions.push_back({{Place::InputRange, fmt::format("where {} is NaN", name)}, 1, is_nan});
+  void add_input_values(const std::string& name, const std::function<double(int64_t)>& input) {
+    constexpr size_t kMostValuesNamed = 4;
+    const auto is_among = [input](const std::vector<float>& values, int64_t flat) {
+      return std::ranges::any_of(
+          values, [&](float value) { return same_number(value, static_cast<float>(input(flat))); });
+    };
+    std::vector<float> values;
+    for (const int64_t flat : wrong_) {
+      if (!is_among(values, flat)) values.push_back(static_cast<float>(input(flat)));
+      if (values.size() > kMostValuesNamed) return;
     }
-    if (std::ranges::any_of(wrong_, is_nan)) return;
+    regions.push_back(
+        {{Place::InputRange, fmt::format("where {} is {}", name, fmt::join(values, " or "))},
+         std::pow(evidence_.actual.count(), values.size()),
+         [=](int64_t flat) { return is_among(values, flat); }});
+  }
+
+  void add_input_range(const std::string& name, const std::function<double(int64_t)>& input) {
+    add_input_values(name, input);
+    if (std::ranges::any_of(wrong_, [&](int64_t flat) { return std::isnan(input(flat)); })) return;
     const auto [low, high] = range_of(input);
-    const std::string range = low == high ? fmt::format("{}", static_cast<float>(low))
-                                          : fmt::format("from {:g} to {:g}", low, high);
-    // Any one or two of the elements could have been the ends.
-    const auto count = static_cast<double>(evidence_.actual.count());
-    regions.push_back({{Place::InputRange, fmt::format("where {} is {}", name, range)},
-                       low == high ? count : count * count,
-                       [input, low = low, high = high](int64_t flat) {
-                         return input(flat) >= low && input(flat) <= high;
-                       }});
+    if (low == high) return;
+    // Any two of the elements could have been the ends.
+    regions.push_back(
+        {{Place::InputRange, fmt::format("where {} is from {:g} to {:g}", name, low, high)},
+         std::pow(evidence_.actual.count(), 2),
+         [input, low = low, high = high](int64_t flat) {
+           return input(flat) >= low && input(flat) <= high;
+         }});
   }
 
   const Evidence& evidence_;
@@ -239,9 +252,10 @@ Places find_places(const Evidence& evidence) {
       std::ranges::count_if(wrong, [&](int64_t flat) { return is_unwritten(actual, flat); });
   // A wrong byte is the poison once in 256 times.
   if (unwritten > 0 && (size_of(actual.dtype()) > 1 || 2 * unwritten > std::ssize(wrong))) {
-    places.insert(places.begin(),
-                  {Place::Unwritten,
-                   fmt::format("{} of them were never written: they hold the poison", unwritten)});
+    places.insert(
+        places.begin(),
+        {Place::Unwritten,
+         fmt::format("{} of them hold the poison that marks unwritten memory", unwritten)});
   }
   return places;
 }

@@ -92,10 +92,13 @@ Recipe addmm_recipe(const Computation& of) {
   return {{{}},
           [&of, terms = product_terms(of, "mat1", "mat2", false), self = Operand(of, "self")](
               int64_t flat, const Adder& adder, const Style&) {
-            const float addend = self.at(coordinates_of(flat, output_shape(of)));
-            return rounded_product(adder.sum(terms(flat)),
-                                   static_cast<float>(of.node->real("alpha"))) +
-                   rounded_product(addend, static_cast<float>(of.node->real("beta")));
+            // A factor of zero drops its operand, with any NaN in it.
+            const auto times = [&](float value, std::string_view name) {
+              const auto factor = static_cast<float>(of.node->real(name));
+              return factor == 0 ? 0 : rounded_product(value, factor);
+            };
+            return times(adder.sum(terms(flat)), "alpha") +
+                   times(self.at(coordinates_of(flat, output_shape(of))), "beta");
           }};
 }
 
@@ -277,6 +280,21 @@ Recipe norm_recipe(const Computation& of) {
           }};
 }
 
+Recipe group_norm_recipe(const Computation& of) {
+  return {kVarianceStyles,
+          [&of, input = Operand(of, "input"), weight = Operand(of, "weight", 1),
+           bias = Operand(of, "bias")](int64_t flat, const Adder& adder, const Style& style) {
+            const int64_t area = of.node->integer("HxW");
+            const int64_t length = of.node->integer("C") / of.node->integer("group") * area;
+            Terms row;
+            for (int64_t i = 0; i < length; ++i) row.push_back({input[flat - flat % length + i]});
+            const auto [mean, variance] = moments(row, 0, adder, style);
+            const float deviation = std::sqrt(variance + static_cast<float>(of.node->real("eps")));
+            return (input[flat] - mean) / deviation * weight.at({flat / area}) +
+                   bias.at({flat / area});
+          }};
+}
+
 }  // namespace
 
 std::optional<Recipe> recipe_for(const Computation& computation) {
@@ -295,6 +313,7 @@ std::optional<Recipe> recipe_for(const Computation& computation) {
       {"aten._softmax.default", softmax_recipe},
       {"aten._log_softmax.default", softmax_recipe},
       {"aten.native_layer_norm.default", norm_recipe},
+      {"aten.native_group_norm.default", group_norm_recipe},
       {"aten.rms_norm.default", norm_recipe},
       {"et_vk.rms_norm.default", norm_recipe}};
   const auto found = recipes.find(computation.node->op);
