@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/case.h"
-#include "harness/fuzz/dice.h"
+#include "harness/shrink/dice.h"
 
 namespace opgauge {
 

@@ -94,13 +94,12 @@ bool is_simpler(const Case& candidate, const Case& best, uint64_t seed) {
   return ours == theirs ? weight_of_data(candidate) < weight_of_data(best) : ours < theirs;
 }
 
-/// Empty tensors have faults of their own, which a shrinking must not stray into.
+}  // namespace
+
 bool has_empty_value(const Graph& graph) {
   return std::ranges::any_of(graph.values,
                              [](const Value& value) { return value.type.count() == 0; });
 }
-
-}  // namespace
 
 bool fails_the_same_way(const Result& first, const Result& second) {
   const std::optional<FailureKind> kind = failure_kind_of(first);

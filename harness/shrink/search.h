@@ -17,6 +17,9 @@ struct FailingCase {
 /// Whether both are failures of one sort: wrong values, lost precision, NaNs, the same crash...
 bool fails_the_same_way(const Result& first, const Result& second);
 
+/// Empty tensors have faults of their own, which a shrinking must not stray into.
+bool has_empty_value(const Graph& graph);
+
 class Search {
  public:
   using Deadline =
@@ -54,6 +57,7 @@ void shrink_nodes(Search& search);
 void shrink_sizes(Search& search);
 void shrink_ranks(Search& search);
 void shrink_arguments(Search& search);
+void shrink_by_chance(Search& search);
 void shrink_values(Search& search);
 
 }  // namespace opgauge

@@ -43,11 +43,14 @@ void run_passes(Search& search) {
       for (const auto pass : passes) pass(search);
     }
   };
-  // Values come last: once they are plain, a smaller shape is less likely to show the fault.
   until_stuck({shrink_runs, shrink_nodes, shrink_sizes, shrink_ranks, shrink_arguments});
-  const size_t before_values = search.accepted().size();
-  shrink_values(search);
-  if (search.accepted().size() > before_values) until_stuck({shrink_sizes, shrink_ranks});
+
+  // Values come last: once they are plain, a smaller shape is less likely to show the fault.
+  for (const auto pass : {shrink_by_chance, shrink_values}) {
+    const size_t before = search.accepted().size();
+    pass(search);
+    if (search.accepted().size() > before) until_stuck({shrink_sizes, shrink_ranks});
+  }
 }
 
 class Shrinker {

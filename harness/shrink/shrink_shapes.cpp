@@ -5,6 +5,7 @@
 
 #include "harness/binding.h"
 #include "harness/shrink/case_edits.h"
+#include "harness/shrink/dice.h"
 #include "harness/shrink/search.h"
 #include "harness/shrink/sizes.h"
 
@@ -89,16 +90,36 @@ bool shrink_slot(Search& search, const SizeSlot& slot) {
   return false;
 }
 
+Case with_later_shapes(Case source, size_t run, const Graph& graph) {
+  for (size_t input = 0; input < graph.input_count; ++input) {
+    std::vector<Shape>& shapes = source.inputs[input].later_shapes;
+    if (!shapes.empty()) shapes[run - 1] = graph.values[input].type.shape;
+  }
+  return source;
+}
+
+/// The graph with each dim, in turn, at the size that `size_for` gives for it, where that is valid.
+template <class SizeFor>
+Graph with_dims_redrawn(Graph graph, DType case_dtype, SizeFor size_for) {
+  for (const SizeSlot& slot : size_slots(graph)) {
+    if (slot.argument) break;
+    std::vector<Graph> valid = with_size(graph, case_dtype, slot, size_for(slot.of(graph)));
+    if (!valid.empty()) graph = std::move(valid.back());
+  }
+  return graph;
+}
+
+int64_t largest_count(const Graph& graph) {
+  int64_t largest = 0;
+  for (const Value& value : graph.values) largest = std::max(largest, value.type.count());
+  return largest;
+}
+
 bool shrink_later_slot(Search& search, const SizeSlot& slot, size_t run) {
   const Graph later = graph_of_run(search.best(), search.seed(), run);
   for (const int64_t smaller : smaller_sizes(slot.of(later), 1)) {
     for (const Graph& graph : with_size(later, search.best().dtype, slot, smaller)) {
-      Case candidate = search.best();
-      for (size_t input = 0; input < graph.input_count; ++input) {
-        std::vector<Shape>& shapes = candidate.inputs[input].later_shapes;
-        if (!shapes.empty()) shapes[run - 1] = graph.values[input].type.shape;
-      }
-      if (search.offer(std::move(candidate))) return true;
+      if (search.offer(with_later_shapes(search.best(), run, graph))) return true;
     }
   }
   return false;
@@ -167,6 +188,31 @@ void shrink_sizes(Search& search) {
     }
     while (shrink_slot(search, slot)) {
     }
+  }
+}
+
+// Some faults need one dim to grow as others shrink, which no series of smaller steps reaches.
+void shrink_by_chance(Search& search) {
+  constexpr int64_t kSmallEnough = 16;
+  constexpr int kMostDraws = 1000;
+  constexpr size_t kMostTrials = 100;
+  const size_t last_trial = search.trials() + kMostTrials;
+  Dice dice(search.seed());
+  for (int draw = 0; draw < kMostDraws && search.trials() < last_trial && !search.is_out_of_time();
+       ++draw) {
+    const Case& best = search.best();
+    if (largest_count(best.graph) <= kSmallEnough || has_empty_value(best.graph)) return;
+    const Graph small = with_dims_redrawn(
+        best.graph, best.dtype, [&](int64_t) { return dice.one_in(2) ? 1 : dice.between(2, 9); });
+    if (largest_count(small) > kSmallEnough) continue;
+    Case candidate = cropped(best, small, 0, 1);
+    for (size_t run = 1; run + 1 < candidate.run_count(); ++run) {
+      const Graph later = with_dims_redrawn(small, best.dtype, [&](int64_t size) {
+        return dice.between(1, std::max<int64_t>(size, 1));
+      });
+      candidate = with_later_shapes(std::move(candidate), run, later);
+    }
+    search.offer(std::move(candidate));
   }
 }
 

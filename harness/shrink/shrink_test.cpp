@@ -141,6 +141,17 @@ TEST_F(ShrinkTest, IsNotMisledByWhatEarlierTrialsLeft) {
   EXPECT_EQ(largest_input(found), 3);
 }
 
+TEST_F(ShrinkTest, LetsOneDimGrowIfTheCaseGetsSmaller) {
+  const Case found = smallest(test::op_case("aten.neg.default", R"("self": {"shape": [5, 5]})"),
+                              test::faulty_at("aten.neg.default", [](Tensor& output) {
+                                const Shape& shape = output.shape();
+                                if (output.count() == 25 || (!shape.empty() && shape.back() > 5)) {
+                                  output.elements<float>()[0] += 1000;
+                                }
+                              }));
+  EXPECT_EQ(largest_input(found), 6);
+}
+
 TEST_F(ShrinkTest, WritesNothingForACaseThatPasses) {
   const Shrunk shrunk = shrink_to_file(
       test::op_case("aten.neg.default", R"("self": {"shape": [9]})"), config_, {}, file_);

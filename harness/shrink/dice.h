@@ -1,4 +1,4 @@
-// The fuzzer's choices. They depend on the stream alone, and are the same on every machine.
+// Random choices that depend on their stream alone, and are the same on every machine.
 #pragma once
 
 #include <cstdint>
