@@ -63,15 +63,21 @@ void normalize_rows(const Call& call, const Rows& rows, Norm norm) {
            call.output(2));
 }
 
-/// A norm over the last `dims` dims, with a weight for each element of a row.
-Norm over_last_dims(const View& input, int64_t dims) {
-  const int64_t rows = count_between(input.shape, 0, input.rank() - dims);
-  const int64_t size = count_between(input.shape, input.rank() - dims, input.rank());
+/// A norm with a weight for each element of a row.
+Norm over_normalized_shape(const Call& call) {
+  const View input = call.view("input");
+  const int64_t first = input.rank() - std::ssize(call.node.integers("normalized_shape"));
+  const int64_t rows = count_between(input.shape, 0, first);
+  const int64_t size = count_between(input.shape, first, input.rank());
   return {View(input.value, {rows, size}), {rows, 1}, {size}};
 }
 
-Norm over_normalized_shape(const Call& call) {
-  return over_last_dims(call.view("input"), std::ssize(call.node.integers("normalized_shape")));
+/// A norm over the last dim of `x`, with a weight of any shape that broadcasts to `x`.
+Norm over_last_dim(const Call& call) {
+  const View input = call.view("x");
+  Shape statistics_shape = input.shape;
+  if (input.rank() > 0) statistics_shape.back() = 1;
+  return {input, statistics_shape, call.shape("weight")};
 }
 
 void lower_layer_norm(const Call& call) {
@@ -97,7 +103,7 @@ void lower_batch_norm(const Call& call) {
 }
 
 void normalize_by_rms(const Call& call, Norm norm) {
-  const Rows rows(norm.input, {1});
+  const Rows rows(norm.input, {-1});
   norm.variance = reduce(call.plan, rows, {.formula = "sum_of_squares", .divisor = rows.size});
   norm.weight = call.optional("weight");
   norm.epsilon =
@@ -115,7 +121,7 @@ Lowerings norm_lowerings() {
       {"aten.rms_norm.default",
        [](const Call& call) { normalize_by_rms(call, over_normalized_shape(call)); }},
       {"et_vk.rms_norm.default",
-       [](const Call& call) { normalize_by_rms(call, over_last_dims(call.view("x"), 1)); }},
+       [](const Call& call) { normalize_by_rms(call, over_last_dim(call)); }},
   };
 }
 
