@@ -146,7 +146,9 @@ Array batch_norm(const Call& call) {
 Array weighted_rms_norm(const Call& call, const Array& rows, float eps) {
   const Array normalized = rows.apply(ggml_rms_norm, eps);
   if (!call->has("weight")) return normalized;
-  return broadcast(ggml_mul, normalized, call.number32("weight").reshaped({rows.size(-1)}));
+  const Array weight = call.number32("weight");
+  return broadcast(ggml_mul, normalized,
+                   call->op == "aten.rms_norm.default" ? weight.reshaped({rows.size(-1)}) : weight);
 }
 
 Array rms_norm(const Call& call) {
