@@ -76,10 +76,14 @@ float Adder::sum(Terms terms, float start) const {
 
   std::vector<float> sums(order.strands);
   sums[0] = start;
-  const Accumulator within =
-      accumulator == Accumulator::Fused || accumulator == Accumulator::Float16Products
-          ? accumulator
-          : Accumulator::Float32;
+
+  // A `dot` of floats is exact enough whatever it is added to. A longer group has the accumulator.
+  const bool is_dot = order.group <= kLanesJoined;
+  const bool rounds_sums_alone =
+      accumulator == Accumulator::Float16 || accumulator == Accumulator::Float16Partials;
+  const Accumulator within = is_dot && rounds_sums_alone ? Accumulator::Float32 : accumulator;
+  const Accumulator across =
+      !is_dot && accumulator == Accumulator::Float16Partials ? Accumulator::Float32 : accumulator;
   for (size_t first = 0; first < terms.size(); first += order.group) {
     Term addend = terms[first];
     if (order.group > 1) {
@@ -89,14 +93,14 @@ float Adder::sum(Terms terms, float start) const {
       }
     }
     float& sum = sums[first / order.group % order.strands];
-    sum = add_term(sum, addend, accumulator);
+    sum = add_term(sum, addend, across);
   }
-  return Joiner(std::move(sums), accumulator).join(order.join);
+  return order.strands == 1 ? sums[0] : Joiner(std::move(sums), accumulator).join(order.join);
 }
 
 std::vector<Order> common_orders() {
   std::vector<Order> orders = {{}, {.backwards = true}};
-  for (size_t group = 2; group <= 256; group *= 2) orders.push_back({group});
+  for (size_t group = 2; group <= kMostStrands; group *= 2) orders.push_back({group});
   for (size_t strands = 2; strands <= kMostStrands; strands *= 2) {
     for (const size_t group : {size_t{1}, kLanesJoined}) {
       for (const Join join : {Join::InSequence, Join::Halving, Join::Pairwise}) {

@@ -173,6 +173,22 @@ TEST(Explain, NamesTheArithmeticOfASum) {
               NamesOnly(Cause::Truncation));
 }
 
+TEST(Explain, NamesFloat16ChunksOfALongSum) {
+  const Case bound =
+      op_case("aten.sum.dim_IntList",
+              R"("self": {"shape": [3, 1024], "fill": {"uniform": [1, 4]}}, "dim": [1])");
+  const Explanation found = explained(
+      bound, changing_elements([input = bound.input(0, 0)](float, const Shape& at) {
+        std::array<float, 4> chunks{};
+        for (int64_t k = 0; k < 1024; ++k) {
+          chunks[k / 256] =
+              to_float(to_half(chunks[k / 256] + input.elements<float>()[at[0] * 1024 + k]));
+        }
+        return chunks[0] + chunks[1] + chunks[2] + chunks[3];
+      }));
+  EXPECT_THAT(found, NamesOnly(Cause::Float16Accumulation));
+}
+
 TEST(Explain, FindsTheOrderInWhichTheBuiltInKernelsAdd) {
   for (const Case& bound :
        {op_case("aten.sum.dim_IntList", R"("self": {"shape": [40, 700]}, "dim": [1])"),

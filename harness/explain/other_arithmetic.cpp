@@ -61,7 +61,8 @@ class Emulation {
     const double gap = std::abs(actual - predicted);
     const double bound = evidence_.reference.bound.number_at(flat);
     const double error = std::abs(actual - evidence_.exact.value.number_at(flat));
-    return std::isfinite(bound) && gap <= bound && (error <= bound || gap <= error / 4);
+    const double nearer = sample_.size() < kFewestValuesForAnOrder ? 256 : 4;
+    return std::isfinite(bound) && gap <= bound && (error <= bound || gap <= error / nearer);
   }
 
   std::optional<std::string> fit_of(const Adder& adder, const Style& style) const {
@@ -123,15 +124,16 @@ void try_other_arithmetic(const Evidence& evidence, Causes& causes) {
   if (!recipe) return;
   const Emulation emulation(evidence, std::move(*recipe));
 
-  // Long sums take long to emulate, so only the plainest orders are tried on them.
+  // Long sums take long to emulate, and a few values fit some order by accident.
   constexpr int64_t kLongSum = 1 << 14;
   const Computation& computation = evidence.computation;
   const int64_t inputs = computation.graph[computation.node->inputs()[0]].type.count();
+  const bool has_few_values = emulation.sample_size() < kFewestValuesForAnOrder;
   std::vector<Order> orders = common_orders();
-  if (emulation.sample_size() < kFewestValuesForAnOrder ||
-      inputs > kLongSum * evidence.actual.count()) {
-    orders.resize(1);
+  if (has_few_values || inputs > kLongSum * evidence.actual.count()) {
+    std::erase_if(orders, [](const Order& order) { return order.strands > 1; });
   }
+  if (has_few_values && evidence.degree == Degree::Rounding) orders.resize(1);
   for (const auto& [cause, words, adder, one_pass] : kArithmeticHypotheses) {
     const bool drops = cause == Cause::DroppedTerms;
     if (drops && evidence.degree == Degree::Rounding) continue;
