@@ -21,7 +21,7 @@ def ratio(peer: Timing, own: Timing) -> str:
 
 
 def cold_then_warm(words: list[str | Path], cache: Path) -> tuple[Timing, Timing]:
-    """Drivers, ExecuTorch's adapter and opgauge all keep their caches under XDG_CACHE_HOME."""
+    """Drivers keep their shader caches under XDG_CACHE_HOME."""
     cache.mkdir()
     command = Command(words, {"XDG_CACHE_HOME": str(cache)})
     return timed(command), timed(command)

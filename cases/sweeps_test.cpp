@@ -69,6 +69,7 @@ TEST(Sweeps, LabelsAreUniqueAndSafeInAShellAndAGlob) {
   EXPECT_TRUE(rc::check([] {
     const auto texts = *rc::gen::nonEmpty<std::vector<std::string>>();
     std::vector<std::string> options;
+    options.reserve(texts.size());
     for (const std::string& text : texts) options.push_back(json_string('_' + text));
     const auto labels = swept_labels(R"({"a": {"each": )" + json_list(options) + "}}");
     RC_ASSERT(std::set(labels.begin(), labels.end()).size() == texts.size());

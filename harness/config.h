@@ -74,7 +74,6 @@ struct RunConfig {
 
   DelegateFactory delegate;
   std::string device;
-  std::filesystem::path cache_folder;
 
   /// Files, or folders of them. Between equally specific rules the later wins.
   Paths tolerances;
@@ -96,7 +95,7 @@ struct RunConfig {
 
   DelegateConfig delegate_config() const {
     const std::chrono::duration<double> timeout(timeout_seconds);
-    return {device, std::chrono::ceil<std::chrono::milliseconds>(timeout), cache_folder};
+    return {device, std::chrono::ceil<std::chrono::milliseconds>(timeout)};
   }
 };
 

@@ -1,7 +1,5 @@
 #include "harness/host.h"
 
-#include <cstdlib>
-
 #include <sched.h>
 
 namespace opgauge {
@@ -39,14 +37,6 @@ std::filesystem::path find_data_folder(const std::filesystem::path& otherwise) {
   const auto installed = program_folder().parent_path() / "share" / "opgauge";
   return std::filesystem::weakly_canonical(std::filesystem::exists(installed) ? installed
                                                                               : otherwise);
-}
-
-std::filesystem::path user_cache_folder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0') {
-    return std::filesystem::path(cache) / "opgauge";
-  }
-  const char* home = std::getenv("HOME");
-  return home == nullptr ? "" : std::filesystem::path(home) / ".cache" / "opgauge";
 }
 
 }  // namespace opgauge

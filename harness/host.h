@@ -23,7 +23,4 @@ std::filesystem::path program_folder();
 /// or else `otherwise`.
 std::filesystem::path find_data_folder(const std::filesystem::path& otherwise);
 
-/// $XDG_CACHE_HOME/opgauge or ~/.cache/opgauge; empty if there is no home.
-std::filesystem::path user_cache_folder();
-
 }  // namespace opgauge

@@ -97,7 +97,6 @@ RunConfig make_config(const Options& options, const ProgramInfo& program) {
       .delegate = delegate_named(
           options.delegate.empty() ? project.delegate.value_or("") : options.delegate, program),
       .device = options.device.empty() ? project.device.value_or("") : options.device,
-      .cache_folder = user_cache_folder(),
       .tolerances =
           joined(program.data_folder / "tolerances", project.tolerances, options.tolerances),
       .jobs = options.jobs,

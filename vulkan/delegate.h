@@ -112,10 +112,6 @@ struct DelegateConfig {
 
   /// The longest that a wait for the device may take.
   std::chrono::milliseconds deadline = std::chrono::seconds(60);
-
-  /// For what is worth keeping between runs. Other processes use it at the same time. It may not
-  /// exist yet; if empty, nothing is kept.
-  std::filesystem::path cache_folder;
 };
 
 /// A back end, as the command line knows it.

@@ -47,7 +47,8 @@ std::string driver_of(const vk::raii::PhysicalDevice& physical) {
 
 bool contains_ignoring_case(std::string_view text, std::string_view part) {
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return !std::ranges::search(text, part, {}, lower, lower).empty();
+  const auto same = [&](char left, char right) { return lower(left) == lower(right); };
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 /// Lower is better.

@@ -1,7 +1,5 @@
 #include "harness/shrink/shrink.h"
 
-#include <ranges>
-
 #include <fmt/format.h>
 
 #include "cases/case_reader.h"
@@ -85,7 +83,8 @@ class Shrinker {
   bool search(Search&& state) {
     run_passes(state);
     shrunk_ = {whole_, shrunk_.trials + state.trials(), state.is_out_of_time()};
-    for (const FailingCase& each : state.accepted() | std::views::reverse) {
+    for (size_t i = state.accepted().size(); i-- > 0;) {
+      const FailingCase& each = state.accepted()[i];
       Case read = write_and_read(each);
       delegate_.forget();
       Result result = bench_.judge(read);

@@ -70,7 +70,8 @@ double whole_range_length(int64_t start, int64_t end, int64_t step) {
   const int64_t distance = add_sizes(end, multiply_sizes(start, -1));
   require(distance == 0 || (distance > 0) == (step > 0), "a step of {} does not lead from {} to {}",
           step, start, end);
-  return distance == 0 ? 0 : static_cast<double>((distance - (step > 0 ? 1 : -1)) / step) + 1;
+  const int64_t later_steps = (distance - (step > 0 ? 1 : -1)) / step;
+  return distance == 0 ? 0 : static_cast<double>(later_steps) + 1;
 }
 
 OutputTypes arange_shape(const Call& call) {

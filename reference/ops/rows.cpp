@@ -17,7 +17,7 @@ Rows::Rows(const Shape& shape, const IntList& dims) : shape_(shape), order_(shap
     along[dim] = true;
   }
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::stable_partition(order_, [&](int64_t dim) { return !along[dim]; });
+  std::stable_partition(order_.begin(), order_.end(), [&](int64_t dim) { return !along[dim]; });
   for (size_t dim = 0; dim < shape.size(); ++dim) {
     (along[dim] ? length_ : count_) *= shape[dim];
     if (!along[dim]) ++kept_;

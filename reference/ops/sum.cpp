@@ -50,7 +50,8 @@ bool is_varied(const Tensor& tensor) {
     leading[i] = std::bit_cast<uint32_t>(static_cast<float>(tensor.number_at(i))) >> kTrailingBits;
   }
   std::ranges::sort(leading);
-  return 2 * std::ranges::unique(leading).size() < leading.size();
+  const auto repeats = leading.end() - std::unique(leading.begin(), leading.end());
+  return 2 * repeats < std::ssize(leading);
 }
 
 template <class Operation>

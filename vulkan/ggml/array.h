@@ -64,7 +64,7 @@ class Array {
   Array around(int64_t dim) const;
 
   Array copy() const { return apply(ggml_cont); }
-  Array as(ggml_type type) const;
+  Array as(ggml_type wanted) const;
 
   /// Float16 as float32, for the many shaders that take no other float. Any other type stays.
   Array widened() const { return type() == GGML_TYPE_F16 ? as(GGML_TYPE_F32) : *this; }

@@ -55,7 +55,7 @@ Array transposed_convolution(const Call& call, const Array& input, const Array& 
   for (const int dim : {2, 3}) full[dim] = (input.size(dim) - 1) * stride.width + weight.size(dim);
   need(padding.height + wanted[2] <= full[2] && padding.width + wanted[3] <= full[3],
        "ggml's transposed convolution has no output padding");
-  const Array result = weight.into(full, ggml_conv_transpose_2d_p0, input.tensor(), stride.width);
+  Array result = weight.into(full, ggml_conv_transpose_2d_p0, input.tensor(), stride.width);
   if (full == wanted) return result;
   return result.strided(wanted, strides_of(full), padding.height * full[3] + padding.width);
 }
@@ -63,8 +63,8 @@ Array transposed_convolution(const Call& call, const Array& input, const Array& 
 Array convolution(const Call& call) {
   const Array input = call.number32("input").reshaped(as_image(call.type("input").shape));
   const Array weight = call.number("weight").reshaped(as_image(call.type("weight").shape));
-  const Array result = call->flag("transposed") ? transposed_convolution(call, input, weight)
-                                                : forward_convolution(call, input, weight);
+  Array result = call->flag("transposed") ? transposed_convolution(call, input, weight)
+                                          : forward_convolution(call, input, weight);
   if (!call->has("bias")) return result;
   return broadcast(ggml_add, result, call.number("bias").reshaped({result.size(1), 1, 1}));
 }

@@ -16,8 +16,8 @@ Array reduction_rows(const Call& call) {
   for (int64_t& dim : reduced) dim = positive_dim(dim, self.rank());
   Shape order(self.rank());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order,
-                                [&](int64_t dim) { return std::ranges::count(reduced, dim) == 0; });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](int64_t dim) { return std::ranges::count(reduced, dim) == 0; });
   const int64_t kept = call.output().count();
   return self.permuted(order).reshaped({kept, element_count(self.shape()) / kept});
 }
@@ -144,7 +144,7 @@ Array batch_norm(const Call& call) {
 
 /// A float32 weight lets ggml fuse the product into the norm.
 Array weighted_rms_norm(const Call& call, const Array& rows, float eps) {
-  const Array normalized = rows.apply(ggml_rms_norm, eps);
+  Array normalized = rows.apply(ggml_rms_norm, eps);
   if (!call->has("weight")) return normalized;
   const Array weight = call.number32("weight");
   return broadcast(ggml_mul, normalized,
