@@ -98,8 +98,9 @@ std::vector<GeneralFault> general_faults() {
       "if ((bits.x & 0x7FFFFFFFu) > 0x7F800000u) x = 0.0;")}}},
 
     {8, kHasIntegers, {"int32-through-float", kDType, {BEFORE("load_bits",
-      "if (dtype_of(slot) == kInt32) return uvec2(int(float(int((is_texture(slot) ? "
-      "load_from_texture(slot, index) : load_from_buffer(slot, index)).x))), 0);")}}},
+      "if (dtype_of(slot) == kInt32) { precise float x = float(int((is_texture(slot) ? "
+      "load_from_texture(slot, index) : load_from_buffer(slot, index)).x)); "
+      "return uvec2(int(min(x, 2147483520.0)), 0); }")}}},
     {6, kHasIntegers, {"int64-as-int32", kDType, {BEFORE("set_lane",
       "bits.y = uint(int(bits.x) >> 31);")}}},
     {4, kComputesIntegers, {"int8-as-unsigned", kDType, {BEFORE("decode_long",

@@ -25,7 +25,7 @@ constexpr auto kTokenRules = std::to_array<TokenRule>({
     {"less-or-equal", kBoundary, 8, R"( < )", " <= "},
     {"strictly", kBoundary, 8, R"( ([<>])= )", " $1 "},
     {"greater-or-equal", kBoundary, 2, R"( > )", " >= "},
-    {"at-most", kBoundary, 5, R"(\bless\((?=.*(\d\.\d|[abc]\))|x, y\)\)$|y, x\)\)$))", "at_most("},
+    {"at-most", kBoundary, 5, R"(\bless\(([\w.]+), ([\w.]+)\))", "($& || $1 == $2)"},
     {"less", kBoundary, 4, R"(\bat_most\()", "less("},
     {"unequal", kFormula, 10, R"( == )", " != "},
     {"or", kFormula, 8, R"( && )", " || "},
