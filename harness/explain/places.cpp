@@ -23,6 +23,7 @@ struct Region {
   /// How many places of this sort there were to choose from.
   double choices;
   std::function<bool(int64_t flat)> holds;
+  bool is_partial_texel = false;
 };
 
 /// One dim of a row-major tensor.
@@ -83,7 +84,8 @@ class RegionMaker {
           {{Place::TailTexel, fmt::format("in the last {} of {}, which fills {} of its 4 lanes",
                                           group, whole, axis.size - tail)},
            1,
-           [=](int64_t flat) { return axis(flat) >= tail; }});
+           [=](int64_t flat) { return axis(flat) >= tail; },
+           axis.size % kTexelLanes != 0});
     }
     std::array<bool, kTexelLanes> is_hit{};
     for (const int64_t flat : wrong_) is_hit[axis(flat) % kTexelLanes] = true;
@@ -236,6 +238,13 @@ Places most_telling(std::vector<Region> regions, size_t wrong_count, int64_t ele
     }
     regions = std::move(left);
   }
+  // It says little alone, but a partly filled texel around a place that was found is the likely
+  // why.
+  const auto around = std::ranges::find_if(regions, [&](const Region& region) {
+    return region.is_partial_texel && std::ranges::all_of(population, std::cref(region.holds));
+  });
+  const bool is_named = std::ranges::count(places, Place::TailTexel, &Finding<Place>::kind) > 0;
+  if (!places.empty() && !is_named && around != regions.end()) places.push_back(around->finding);
   return places;
 }
 

@@ -12,6 +12,7 @@ const std::vector<Style> kMeanStyles = {{}, {.multiplies_by_reciprocal = true}};
 const std::vector<Style> kVarianceStyles = {
     {},
     {.multiplies_by_reciprocal = true},
+    {.float32_mean = true},
     {.one_pass_variance = true},
     {.multiplies_by_reciprocal = true, .one_pass_variance = true}};
 
@@ -156,6 +157,39 @@ Recipe convolution_recipe(const Computation& of) {
       }};
 }
 
+Recipe average_pool_recipe(const Computation& of) {
+  return {kMeanStyles,
+          [&of, input = Operand(of, "self")](int64_t flat, const Adder& adder, const Style& style) {
+            const Node& node = *of.node;
+            Shape index = coordinates_of(flat, output_shape(of));
+            Shape first(2);
+            Shape sizes(2);
+            int64_t counted = 1;
+            for (size_t axis = 0; axis < 2; ++axis) {
+              const auto setting = [&](std::string_view name) {
+                const IntList& list =
+                    node.integers(node.integers(name).empty() ? "kernel_size" : name);
+                return list[axis % list.size()];
+              };
+              const size_t dim = index.size() - 2 + axis;
+              const int64_t begin = index[dim] * setting("stride") - setting("padding");
+              const int64_t end =
+                  std::min(begin + setting("kernel_size"), input.shape()[dim] + setting("padding"));
+              first[axis] = std::max<int64_t>(begin, 0);
+              sizes[axis] = std::min(end, input.shape()[dim]) - first[axis];
+              counted *= node.flag("count_include_pad") ? end - begin : sizes[axis];
+            }
+            Terms terms;
+            for (int64_t i = 0; i < sizes[0] * sizes[1]; ++i) {
+              index.end()[-2] = first[0] + i / sizes[1];
+              index.back() = first[1] + i % sizes[1];
+              terms.push_back({input.at(index)});
+            }
+            if (node.has("divisor_override")) counted = node.integer("divisor_override");
+            return quotient(adder.sum(std::move(terms)), counted, style);
+          }};
+}
+
 /// The elements of an operand that differ only along some dims.
 class OperandRows {
  public:
@@ -214,7 +248,8 @@ Terms squares_around(Terms row, float centre) {
 std::pair<float, float> moments(const Terms& row, double correction, const Adder& adder,
                                 const Style& style) {
   const auto count = static_cast<double>(row.size());
-  const float mean = quotient(adder.sum(row), count, style);
+  const Adder of_mean = style.float32_mean ? Adder{.order = adder.order} : adder;
+  const float mean = quotient(of_mean.sum(row), count, style);
   if (!style.one_pass_variance) {
     return {mean, quotient(adder.sum(squares_around(row, mean)), count - correction, style)};
   }
@@ -306,6 +341,7 @@ std::optional<Recipe> recipe_for(const Computation& computation) {
       {"aten.add.Tensor", add_recipe},
       {"aten.sub.Tensor", add_recipe},
       {"aten.convolution.default", convolution_recipe},
+      {"aten.avg_pool2d.default", average_pool_recipe},
       {"aten.sum.dim_IntList", reduction_recipe},
       {"aten.mean.dim", reduction_recipe},
       {"aten.var.dim", reduction_recipe},

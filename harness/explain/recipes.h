@@ -16,6 +16,9 @@ struct Style {
   bool channels_innermost = false;
   bool multiplies_by_reciprocal = false;
   bool one_pass_variance = false;
+
+  /// The mean of a variance is added up in float32, whatever its squares are.
+  bool float32_mean = false;
 };
 
 struct Recipe {
