@@ -54,6 +54,7 @@ jobs:
           key: ccache-${{ matrix.arch }}-${{ github.sha }}
           restore-keys: ccache-${{ matrix.arch }}-
       - run: ci/test
+      - run: build/bin/opgauge mutate --sample 20
       - run: ci/validation-layer --tag smoke
       - run: cpack --config build/CPackConfig.cmake -B build/package
       - uses: actions/upload-artifact@v4
