@@ -48,12 +48,14 @@ TEST(Fill, BitsAreTheSameOnEveryArchitecture) {
       {{"cycle", {0, 2.5, 1e30}}, 0x48b6b25003a9533f},
       {{"constant", {0.7}}, 0xe9792e4067858a0f},
       {{"around", {0, 0.1, -3}}, 0x28db92fc80259137},
+      {{"bit_patterns", {15000}}, 0x4986e3b0b0001162},
       {{"special"}, 0xf554851841db82e5},
       {{"sprinkle", {0.1, 0, 1}}, 0xff0220bebd44a3ce}};
   std::vector<std::string> kinds;
   for (const auto& [fill, expected] : pinned) {
     uint64_t hash = 0;
     for (const DType dtype : kCaseDTypes) {
+      if (fill.kind == "bit_patterns" && !is_floating(dtype)) continue;
       const Tensor tensor = generate(fill, {dtype, {3, 1667}}, stream_of("pinned", 0));
       hash = stream_of(
           {reinterpret_cast<const char*>(tensor.bytes().data()), tensor.bytes().size()}, hash);
