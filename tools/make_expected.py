@@ -169,7 +169,7 @@ def main() -> int:
     add_executorch_option(parser, required=True)
     options = parser.parse_args()
 
-    runner = PyTorchRunner(options.executorch, float64=True)
+    runner = PyTorchRunner(options.executorch, torch.float64)
     samples: dict[str, list[Sample]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as exported:
         selection = ["--layout=buffer", "--skip-tag=large", *(f"--op={op}" for op in options.op)]

@@ -36,12 +36,10 @@ def with_floats_as(dtype: torch.dtype, value: Any) -> Any:
     return dtype if isinstance(value, torch.dtype) and value.is_floating_point else value
 
 
-def float64_changes_meaning(op: str, arguments: Arguments) -> bool:
+def widening_changes_meaning(op: str, arguments: Arguments) -> bool:
     """Whether the op makes a choice that depends on its dtype, or has no float64 kernel."""
     if op == "aten.rms_norm.default":
         return arguments["eps"] is None
-    if op == "aten.grid_sampler_2d.default":
-        return bool(arguments["interpolation_mode"] == 1)
     if op == "aten.div.Tensor_mode":
         return arguments["rounding_mode"] is not None
     return not op.startswith("aten.") or op in (
@@ -63,21 +61,23 @@ def call_in_float32(function: Callable[..., Any], arguments: Arguments) -> list[
     return list(with_floats_as(dtype, call(function, with_floats_as(torch.float32, arguments))))
 
 
-def call_in_float64(function: Callable[..., Any], arguments: Arguments) -> list[torch.Tensor]:
-    torch.set_default_dtype(torch.float64)
+def call_widened(
+    function: Callable[..., Any], arguments: Arguments, dtype: torch.dtype
+) -> list[torch.Tensor]:
+    torch.set_default_dtype(dtype)
     try:
-        return call(function, with_floats_as(torch.float64, arguments))
+        return call(function, with_floats_as(dtype, arguments))
     finally:
         torch.set_default_dtype(torch.float32)
 
 
 class PyTorchRunner:
-    def __init__(self, executorch: Path | None, float64: bool) -> None:
+    def __init__(self, executorch: Path | None, compute_in: torch.dtype | None) -> None:
         # Importing this registers the quantized_decomposed operators.
         importlib.import_module("torch.ao.quantization.fx._decomposed")
         torch.set_grad_enabled(False)
         self._executorch = ExecuTorchOps(executorch) if executorch else None
-        self._float64 = float64
+        self._compute_in = compute_in
 
     def run(self, case: ExportedCase, inputs: dict[str, torch.Tensor]) -> list[torch.Tensor]:
         """The case's outputs. Raises one of REJECTIONS where PyTorch does not take the case."""
@@ -100,12 +100,15 @@ class PyTorchRunner:
             outputs = call(function, arguments)
         except NotImplementedError:
             outputs = call_in_float32(function, arguments)
-        if not self._float64 or float64_changes_meaning(op, arguments):
+        if self._compute_in is None or widening_changes_meaning(op, arguments):
             return outputs
+        # Which pixel is the nearest is decided in float32.
+        nearest = op == "aten.grid_sampler_2d.default" and arguments["interpolation_mode"] == 1
+        widened = call_widened(function, arguments, torch.float32 if nearest else self._compute_in)
         # Comparisons and indices stay as the case's own dtype decides them.
         return [
             precise.to(plain.dtype) if plain.is_floating_point() else plain
-            for plain, precise in zip(outputs, call_in_float64(function, arguments), strict=True)
+            for plain, precise in zip(outputs, widened, strict=True)
         ]
 
     def _find(self, op: str) -> Callable[..., Any]:

@@ -24,9 +24,15 @@ def save_outputs(outputs: list[torch.Tensor], path: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="DIR", help="what `opgauge export` wrote")
-    parser.add_argument(
-        "--float64", action="store_true", help="compute in float64 and round to the output's dtype"
-    )
+    precision = parser.add_mutually_exclusive_group()
+    for name in ("float32", "float64"):
+        precision.add_argument(
+            f"--{name}",
+            action="store_const",
+            const=getattr(torch, name),
+            dest="compute_in",
+            help=f"compute in {name} and round to the output's dtype",
+        )
     add_executorch_option(parser, required=False)
     options = parser.parse_args()
 
@@ -34,7 +40,7 @@ def main() -> int:
     if not cases:
         parser.error(f"{options.folder} holds no exported case")
     try:
-        runner = PyTorchRunner(options.executorch, options.float64)
+        runner = PyTorchRunner(options.executorch, options.compute_in)
     except FileNotFoundError as error:
         parser.error(str(error))
 
