@@ -15,7 +15,8 @@ int64_t multiply_adds(const Graph& graph, const Node& node) {
   const bool is_product = std::ranges::any_of(
       std::array{"mm", "linear", "conv", "attention", "sdpa"},
       [&](const char* word) { return node.op.find(word) != std::string::npos; });
-  if (!is_product) return 0;
+  // "bilinear" is no product, and has one input.
+  if (!is_product || node.inputs().size() < 2) return 0;
   std::vector<int64_t> sizes;
   for (const ValueId input : node.inputs()) sizes.push_back(graph[input].type.count());
   std::ranges::sort(sizes, std::greater());

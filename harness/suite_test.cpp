@@ -96,6 +96,16 @@ TEST(BundledSuite, ShardsHoldEachIdOnceAtAboutEqualCost) {
   EXPECT_LT(std::ranges::max(costs), std::ranges::min(costs) * 1.1);
 }
 
+TEST(BundledSuite, AnUpsamplingCostsNoMoreThanItsElements) {
+  const Suite suite =
+      load_suite(test::config_for(test::kBundled / "suites/resampling/upsample_bilinear2d.json"));
+  for (Case each : suite.cases) {
+    const int64_t cost = estimated_cost(each);
+    each.graph.nodes[0].op = "aten.clone.default";
+    EXPECT_EQ(cost, estimated_cost(each)) << each.name;
+  }
+}
+
 TEST(Pattern, ALiteralPatternMatchesItsOwnTextAlone) {
   EXPECT_TRUE(rc::check([] {
     const auto texts = rc::gen::resize(
