@@ -82,6 +82,7 @@ struct Family {
 
 std::vector<GeneralTarget> general_targets() {
   std::vector<GeneralTarget> targets;
+  targets.reserve(std::size(kSharedKernelUses));
   for (const auto& [where, op, work] : kSharedKernelUses) {
     targets.push_back({std::string(where), op, work});
   }
