@@ -166,7 +166,9 @@ Case load_case(RunConfig config, const std::string& id) {
       return std::move(each);
     }
   }
-  throw InputError(unknown_name("id", id, ids));
+  reject(
+      "{}{}", unknown_name("id", id, ids),
+      files.empty() ? " If the case is in a file of your own, name that file after the id." : "");
 }
 
 }  // namespace opgauge
