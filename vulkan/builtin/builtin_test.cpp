@@ -165,7 +165,20 @@ TEST_F(Builtin, SubmitsQueuedProgramsTogetherEvenIfSomeAreGone) {
   EXPECT_EQ(counters().submits, 1);
 }
 
-TEST_F(Builtin, RunsAChainLongerThanABatch) {
+TEST_F(Builtin, TheLaterOfTwoQueuedExecutionsGivesTheOutput) {
+  const Tensor first = counting({2, 3});
+  const Tensor second = counting({2, 3}, 50);
+  const Graph graph = then(negation(first.type()), "aten.neg.default", first.type());
+  for (const Layout layout : kLayouts) {
+    const auto program = build(graph, first, layout);
+    program->set_input(0, first);
+    program->execute();
+    EXPECT_EQ(run_once(*program, second), second);
+  }
+  EXPECT_EQ(counters().submits, 2 * kLayouts.size());
+}
+
+TEST_F(Builtin, RunsAChainThatOutgrowsADescriptorPool) {
   const Tensor input = counting({3, 5});
   Graph graph = graph_on(input.type());
   for (int i = 0; i < 1000; ++i) graph = then(std::move(graph), "aten.neg.default", input.type());

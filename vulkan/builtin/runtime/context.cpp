@@ -15,7 +15,7 @@ Context::Context(const DelegateConfig& config, const KernelReplacements& replace
       unused_buffer(make_tensor({TensorType{}, Layout::Buffer})),
       unused_image(make_tensor({TensorType{}, Layout::WidthPacked})),
       queue(device, config.deadline) {
-  unused_image.poison(queue);
+  unused_image.poison(queue.phases()[0]);
 }
 
 DeviceTensor Context::make_tensor(const Storage& storage) {

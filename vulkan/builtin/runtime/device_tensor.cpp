@@ -56,49 +56,55 @@ std::vector<vk::BufferImageCopy> DeviceTensor::plane_copies(const Allocation& pa
   return {low, high};
 }
 
-void DeviceTensor::upload(Queue& queue, const Allocation& packed) const {
-  if (storage_.is_texture) {
-    queue.reset_image(*image_);
-    queue.commands().copyBufferToImage(packed.buffer, *image_, kGeneral, plane_copies(packed));
-  } else {
-    queue.commands().copyBuffer(
-        packed.buffer, memory_->buffer,
-        vk::BufferCopy(packed.offset, memory_->offset, storage_.total_bytes()));
-  }
+void DeviceTensor::upload(Phase& phase, const Allocation& packed) const {
+  if (storage_.is_texture) phase.reset_image(*image_);
+  phase.add([this, &packed](const vk::raii::CommandBuffer& commands) {
+    if (storage_.is_texture) {
+      commands.copyBufferToImage(packed.buffer, *image_, kGeneral, plane_copies(packed));
+    } else {
+      commands.copyBuffer(packed.buffer, memory_->buffer,
+                          vk::BufferCopy(packed.offset, memory_->offset, storage_.total_bytes()));
+    }
+  });
 }
 
-void DeviceTensor::download(Queue& queue, const Allocation& packed) const {
-  if (storage_.is_texture) {
-    queue.commands().copyImageToBuffer(*image_, kGeneral, packed.buffer, plane_copies(packed));
-  } else if (storage_.data_bytes() > 0) {
-    queue.commands().copyBuffer(
-        memory_->buffer, packed.buffer,
-        vk::BufferCopy(memory_->offset + kGuardBytes, packed.offset, storage_.data_bytes()));
-  }
+void DeviceTensor::download(Phase& phase, const Allocation& packed) const {
+  phase.add([this, &packed](const vk::raii::CommandBuffer& commands) {
+    if (storage_.is_texture) {
+      commands.copyImageToBuffer(*image_, kGeneral, packed.buffer, plane_copies(packed));
+    } else if (storage_.data_bytes() > 0) {
+      commands.copyBuffer(
+          memory_->buffer, packed.buffer,
+          vk::BufferCopy(memory_->offset + kGuardBytes, packed.offset, storage_.data_bytes()));
+    }
+  });
 }
 
 uint32_t DeviceTensor::poison_word() const {
   return repeated_word(unwritten_poison(storage_.dtype), storage_);
 }
 
-void DeviceTensor::poison(Queue& queue) const {
-  const uint32_t word = poison_word();
-  if (storage_.is_texture) {
-    queue.reset_image(*image_);
-    queue.commands().clearColorImage(
-        *image_, kGeneral, vk::ClearColorValue(std::array{word, word, word, word}), kWholeImage);
-  } else {
-    queue.commands().fillBuffer(memory_->buffer, memory_->offset, storage_.total_bytes(), word);
-  }
+void DeviceTensor::poison(Phase& phase) const {
+  if (storage_.is_texture) phase.reset_image(*image_);
+  phase.add([this, word = poison_word()](const vk::raii::CommandBuffer& commands) {
+    if (storage_.is_texture) {
+      commands.clearColorImage(
+          *image_, kGeneral, vk::ClearColorValue(std::array{word, word, word, word}), kWholeImage);
+    } else {
+      commands.fillBuffer(memory_->buffer, memory_->offset, storage_.total_bytes(), word);
+    }
+  });
 }
 
-void DeviceTensor::download_guards(Queue& queue, const Allocation& target,
+void DeviceTensor::download_guards(Phase& phase, const Allocation& target,
                                    vk::DeviceSize offset) const {
-  const vk::DeviceSize end = memory_->offset + kGuardBytes + storage_.data_bytes();
-  const std::array<vk::BufferCopy, 2> guards = {
-      {{memory_->offset, target.offset + offset, kGuardBytes},
-       {end, target.offset + offset + kGuardBytes, kGuardBytes}}};
-  queue.commands().copyBuffer(memory_->buffer, target.buffer, guards);
+  phase.add([this, &target, offset](const vk::raii::CommandBuffer& commands) {
+    const vk::DeviceSize end = memory_->offset + kGuardBytes + storage_.data_bytes();
+    const std::array<vk::BufferCopy, 2> guards = {
+        {{memory_->offset, target.offset + offset, kGuardBytes},
+         {end, target.offset + offset + kGuardBytes, kGuardBytes}}};
+    commands.copyBuffer(memory_->buffer, target.buffer, guards);
+  });
 }
 
 }  // namespace opgauge::builtin

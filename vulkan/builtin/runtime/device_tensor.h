@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "vulkan/builtin/runtime/memory_pool.h"
-#include "vulkan/builtin/runtime/queue.h"
+#include "vulkan/builtin/runtime/phases.h"
 #include "vulkan/builtin/storage.h"
 
 namespace opgauge::builtin {
@@ -23,13 +23,13 @@ class DeviceTensor {
   vk::DescriptorBufferInfo buffer_descriptor() const;
   vk::DescriptorImageInfo image_descriptor() const;
 
-  /// These record transfers, and leave the barriers around them to the caller.
-  void upload(Queue& queue, const Allocation& packed) const;
-  void download(Queue& queue, const Allocation& packed) const;
-  void poison(Queue& queue) const;
+  /// These add transfers. The tensor and the allocation must live until those have finished.
+  void upload(Phase& phase, const Allocation& packed) const;
+  void download(Phase& phase, const Allocation& packed) const;
+  void poison(Phase& phase) const;
 
   /// Copies the guard before the elements, then the one after them, to `offset` in `target`.
-  void download_guards(Queue& queue, const Allocation& target, vk::DeviceSize offset) const;
+  void download_guards(Phase& phase, const Allocation& target, vk::DeviceSize offset) const;
 
   /// The word that `poison` writes.
   uint32_t poison_word() const;

@@ -118,12 +118,11 @@ vk::DescriptorSet Executable::bind_tensors(size_t step) const {
   return set;
 }
 
-void Executable::dispatch(size_t step) const {
+void Executable::dispatch(size_t step, vk::DescriptorSet set,
+                          const vk::raii::CommandBuffer& commands) const {
   constexpr auto kCompute = vk::PipelineBindPoint::eCompute;
-  const vk::DescriptorSet set = bind_tensors(step);
   const vk::PipelineLayout layout = context_.pipelines.layout();
   const std::span<const uint32_t> parameters = plan_.steps()[step].parameters.words();
-  const vk::raii::CommandBuffer& commands = context_.queue.commands();
   commands.bindPipeline(kCompute, pipelines_[step]);
   commands.bindDescriptorSets(kCompute, layout, 0, set, {});
   commands.pushConstants<uint32_t>(layout, vk::ShaderStageFlagBits::eCompute, 0,
@@ -135,18 +134,24 @@ void Executable::dispatch(size_t step) const {
   commands.dispatch(divide_up(groups, rows), rows, 1);
 }
 
-void Executable::record(const Allocation& guards) const {
-  Queue& queue = context_.queue;
+Phase& Executable::enqueue(const Allocation& guards) const {
+  Phases& phases = context_.queue.phases();
+  size_t last = 1;
   for (size_t step = 0; step < plan_.steps().size(); ++step) {
     const DeviceTensor& output = tensor(plan_.steps()[step].output);
-    // The output may take over memory whose guards are still being copied.
-    if (step > 0) queue.barrier();
-    output.poison(queue);
-    queue.barrier();
-    dispatch(step);
-    queue.barrier();
-    if (!output.storage().is_texture) output.download_guards(queue, guards, step * 2 * kGuardBytes);
+    // An output may take over the memory whose guards the step before it copies, so it is poisoned
+    // a phase later.
+    const size_t first = 3 * step;
+    last = first + 2;
+    output.poison(phases[first]);
+    phases[first + 1].add([this, step, set = bind_tensors(step)](const auto& commands) {
+      dispatch(step, set, commands);
+    });
+    if (!output.storage().is_texture) {
+      output.download_guards(phases[last], guards, step * 2 * kGuardBytes);
+    }
   }
+  return phases[last];
 }
 
 void Executable::check_guards(const Allocation& guards) const {

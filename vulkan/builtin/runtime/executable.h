@@ -1,4 +1,4 @@
-// A plan with its pipelines and its memory, ready to be recorded any number of times.
+// A plan with its pipelines and its memory, ready to be run any number of times.
 #pragma once
 
 #include <memory>
@@ -18,11 +18,12 @@ class Executable {
   const Plan& plan() const { return plan_; }
   const DeviceTensor& tensor(ValueId id) const { return *tensors_[static_cast<size_t>(id)]; }
 
-  /// The room that `record` needs for its copies of the guards.
+  /// The room that `enqueue` needs for its copies of the guards.
   vk::DeviceSize guard_bytes() const { return plan_.steps().size() * 2 * kGuardBytes; }
 
-  /// Records every step. Ends with a barrier, so outputs may be copied next.
-  void record(const Allocation& guards) const;
+  /// Adds every step to the open batch. Inputs may be uploaded in its first phase, and outputs
+  /// copied in the one that is returned.
+  Phase& enqueue(const Allocation& guards) const;
 
   /// Throws if a kernel wrote into a guard.
   void check_guards(const Allocation& guards) const;
@@ -31,7 +32,7 @@ class Executable {
   void place_inputs(size_t input_count, const Executable* previous);
   void place_results(std::span<const ValueId> outputs);
   vk::DescriptorSet bind_tensors(size_t step) const;
-  void dispatch(size_t step) const;
+  void dispatch(size_t step, vk::DescriptorSet set, const vk::raii::CommandBuffer& commands) const;
 
   Context& context_;
   Plan plan_;

@@ -69,25 +69,26 @@ void BuiltinProgram::execute() {
     results->outputs.push_back(context_->staging.allocate(storage.data_bytes()));
   }
 
+  // Two executions of one program use the same memory, so they cannot share phases.
   Queue& queue = context_->queue;
-  queue.barrier();
+  queue.close(last_batch_);
+  last_batch_ = queue.keep(results);
   for (size_t input = 0; input < uploads_.size(); ++input) {
     if (!uploads_[input]) continue;
-    executable_->tensor(static_cast<ValueId>(input)).upload(queue, *uploads_[input]);
+    executable_->tensor(static_cast<ValueId>(input)).upload(queue.phases()[0], *uploads_[input]);
     queue.keep(std::exchange(uploads_[input], nullptr));
   }
-  executable_->record(*results->guards);
+  Phase& last = executable_->enqueue(*results->guards);
   for (size_t output = 0; output < outputs_.size(); ++output) {
-    executable_->tensor(outputs_[output]).download(queue, *results->outputs[output]);
+    executable_->tensor(outputs_[output]).download(last, *results->outputs[output]);
   }
-  results->ticket = queue.keep(results);
   results_ = results;
 }
 
 Tensor BuiltinProgram::read_output(size_t output) {
   if (!results_) throw std::logic_error("an output is read before the program has executed");
   const Executable& executable = *results_->executable;
-  context_->queue.wait(results_->ticket);
+  context_->queue.wait(last_batch_);
   if (!results_->guards_checked) executable.check_guards(*results_->guards);
   results_->guards_checked = true;
 

@@ -25,7 +25,6 @@ class BuiltinProgram : public Program {
     std::shared_ptr<const Executable> executable;
     SharedAllocation guards;
     std::vector<SharedAllocation> outputs;
-    Ticket ticket = 0;
     bool guards_checked = false;
   };
 
@@ -37,6 +36,7 @@ class BuiltinProgram : public Program {
   /// For each input, the data that the next execution uploads, if any.
   std::vector<SharedAllocation> uploads_;
   std::shared_ptr<Results> results_;
+  Ticket last_batch_ = 0;
 };
 
 }  // namespace opgauge::builtin

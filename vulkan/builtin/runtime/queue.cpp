@@ -8,13 +8,15 @@
 namespace opgauge::builtin {
 namespace {
 
-using Access = vk::AccessFlagBits;
-using Stage = vk::PipelineStageFlagBits;
+constexpr uint32_t kSetsPerPool = 512;
 
-constexpr uint32_t kSetsPerBatch = 512;
-constexpr vk::PipelineStageFlags kWorkStages = Stage::eComputeShader | Stage::eTransfer;
-constexpr vk::AccessFlags kWrites = Access::eShaderWrite | Access::eTransferWrite;
-constexpr vk::AccessFlags kReads = Access::eShaderRead | Access::eTransferRead;
+vk::raii::DescriptorPool make_descriptor_pool(const vk::raii::Device& device) {
+  const std::array<vk::DescriptorPoolSize, 3> sizes = {
+      {{vk::DescriptorType::eStorageBuffer, kSetsPerPool * kSlots},
+       {vk::DescriptorType::eStorageImage, kSetsPerPool * kSlots},
+       {vk::DescriptorType::eUniformBuffer, kSetsPerPool}}};
+  return device.createDescriptorPool({{}, kSetsPerPool, sizes});
+}
 
 }  // namespace
 
@@ -40,15 +42,10 @@ void Queue::watch(Call call) {
 
 Queue::Batch Queue::make_batch() const {
   const vk::raii::Device& device = device_.handle();
-  const std::array<vk::DescriptorPoolSize, 3> sizes = {
-      {{vk::DescriptorType::eStorageBuffer, kSetsPerBatch * kSlots},
-       {vk::DescriptorType::eStorageImage, kSetsPerBatch * kSlots},
-       {vk::DescriptorType::eUniformBuffer, kSetsPerBatch}}};
   Batch batch;
   batch.pool = device.createCommandPool({{}, device_.queue_family()});
   batch.commands = std::move(
       device.allocateCommandBuffers({*batch.pool, vk::CommandBufferLevel::ePrimary, 1}).front());
-  batch.descriptors = device.createDescriptorPool({{}, kSetsPerBatch, sizes});
   return batch;
 }
 
@@ -57,30 +54,19 @@ Queue::Batch& Queue::open_batch() {
     if (idle_.empty()) idle_.push_back(make_batch());
     open_.splice(open_.end(), idle_, idle_.begin());
     open_.front().ticket = submits_ + 1;
-    open_.front().commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
   }
   return open_.front();
 }
 
 vk::DescriptorSet Queue::descriptor_set(vk::DescriptorSetLayout layout) {
-  if (open_batch().sets == kSetsPerBatch) submit();
   Batch& batch = open_batch();
+  const size_t pool = batch.sets / kSetsPerPool;
+  if (pool == batch.descriptors.size()) {
+    batch.descriptors.push_back(make_descriptor_pool(device_.handle()));
+  }
   ++batch.sets;
-  // Resetting the pool frees its sets, so they are not owned one by one.
-  return device_.handle().allocateDescriptorSets({*batch.descriptors, layout}).front().release();
-}
-
-void Queue::barrier() {
-  commands().pipelineBarrier(kWorkStages, kWorkStages, {},
-                             vk::MemoryBarrier(kWrites, kReads | kWrites), {}, {});
-}
-
-void Queue::reset_image(vk::Image image) {
-  const vk::ImageMemoryBarrier transition(kWrites, kReads | kWrites, vk::ImageLayout::eUndefined,
-                                          vk::ImageLayout::eGeneral, VK_QUEUE_FAMILY_IGNORED,
-                                          VK_QUEUE_FAMILY_IGNORED, image,
-                                          {vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1});
-  commands().pipelineBarrier(kWorkStages, kWorkStages, {}, {}, {}, transition);
+  // Resetting a pool frees its sets, so they are not owned one by one.
+  return device_.handle().allocateDescriptorSets({*batch.descriptors[pool], layout})[0].release();
 }
 
 Ticket Queue::keep(std::shared_ptr<const void> resources) {
@@ -94,10 +80,8 @@ void Queue::submit() {
   if (in_flight_.size() == kMaxInFlight) retire_oldest();
   watch([this] {
     Batch& batch = open_.front();
-    // A fence alone does not make the device's writes visible to the host.
-    batch.commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {},
-                                   vk::MemoryBarrier(Access::eTransferWrite, Access::eHostRead), {},
-                                   {});
+    batch.commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    batch.phases.record_and_clear(batch.commands);
     batch.commands.end();
     batch.fence = fences_.acquire();
     queue_.submit(vk::SubmitInfo({}, {}, *batch.commands), batch.fence);
@@ -110,14 +94,18 @@ void Queue::retire_oldest() {
   Batch& batch = in_flight_.front();
   watch([&] { fences_.wait(batch.fence, deadline_); });
   batch.pool.reset();
-  batch.descriptors.reset();
+  for (const vk::raii::DescriptorPool& pool : batch.descriptors) pool.reset();
   batch.sets = 0;
   batch.kept.clear();
   idle_.splice(idle_.begin(), in_flight_, in_flight_.begin());
 }
 
-void Queue::wait(Ticket ticket) {
+void Queue::close(Ticket ticket) {
   if (ticket > submits_) submit();
+}
+
+void Queue::wait(Ticket ticket) {
+  close(ticket);
   while (!in_flight_.empty() && in_flight_.front().ticket <= ticket) retire_oldest();
 }
 

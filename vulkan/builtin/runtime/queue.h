@@ -1,5 +1,5 @@
-// The compute queue. Programs record into one open batch, which is submitted as a whole, and whose
-// command buffer and descriptor pool are used again when it has finished.
+// The compute queue. Programs add to one open batch, which is submitted as a whole, and whose
+// command buffer and descriptor pools are used again when it has finished.
 #pragma once
 
 #include <chrono>
@@ -10,6 +10,7 @@
 
 #include "vulkan/builtin/runtime/device.h"
 #include "vulkan/builtin/runtime/fence_pool.h"
+#include "vulkan/builtin/runtime/phases.h"
 
 namespace opgauge::builtin {
 
@@ -23,22 +24,17 @@ class Queue {
   Queue(const Device& device, std::chrono::milliseconds deadline);
 
   /// Those of the open batch.
-  const vk::raii::CommandBuffer& commands() { return open_batch().commands; }
+  Phases& phases() { return open_batch().phases; }
 
-  /// A set for the next dispatch. Submits a full batch first, so call `commands` afterwards.
+  /// A set that lives as long as the open batch.
   vk::DescriptorSet descriptor_set(vk::DescriptorSetLayout layout);
 
-  /// Orders all that is recorded from here on after all that was recorded before.
-  void barrier();
-
-  /// Discards an image's contents and readies it for a transfer.
-  void reset_image(vk::Image image);
-
-  /// Holds `resources` until what has been recorded so far has finished, and names that batch.
+  /// Holds `resources` until the open batch has finished, and names that batch.
   Ticket keep(std::shared_ptr<const void> resources);
 
-  /// These throw DeviceLost and DeviceTimeout.
+  /// These throw DeviceLost and DeviceTimeout. What is added after `close` runs after that batch.
   void submit();
+  void close(Ticket ticket);
   void wait(Ticket ticket);
 
   /// Waits for what was submitted. False if the device hangs or is lost, and may still be using
@@ -51,7 +47,8 @@ class Queue {
   struct Batch {
     vk::raii::CommandPool pool = nullptr;
     vk::raii::CommandBuffer commands = nullptr;
-    vk::raii::DescriptorPool descriptors = nullptr;
+    Phases phases;
+    std::vector<vk::raii::DescriptorPool> descriptors;
     uint32_t sets = 0;
     Ticket ticket = 0;
     vk::Fence fence;
