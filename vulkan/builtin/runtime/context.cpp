@@ -10,12 +10,15 @@ std::shared_ptr<Context> Context::open(const DelegateConfig& config,
 }
 
 Context::Context(const DelegateConfig& config, const KernelReplacements& replacements)
-    : device(config.device),
-      pipelines(device, replacements),
-      unused_buffer(make_tensor({TensorType{}, Layout::Buffer})),
-      unused_image(make_tensor({TensorType{}, Layout::WidthPacked})),
-      queue(device, config.deadline) {
-  unused_image.poison(queue.phases()[0]);
+    : device(config.device), pipelines(device, replacements), queue(device, config.deadline) {}
+
+const Placeholders& Context::placeholders(size_t number) {
+  while (made_placeholders.size() <= number) {
+    made_placeholders.push_back({make_tensor({TensorType{}, Layout::Buffer}),
+                                 make_tensor({TensorType{}, Layout::WidthPacked})});
+    made_placeholders.back().image.poison(queue.phases()[0]);
+  }
+  return made_placeholders[number];
 }
 
 DeviceTensor Context::make_tensor(const Storage& storage) {

@@ -2,6 +2,7 @@
 // lets go of its batches before the pools go.
 #pragma once
 
+#include <deque>
 #include <memory>
 
 #include "vulkan/builtin/runtime/device.h"
@@ -11,6 +12,12 @@
 #include "vulkan/builtin/runtime/queue.h"
 
 namespace opgauge::builtin {
+
+/// For the bindings that a pipeline does not use, which must be valid all the same.
+struct Placeholders {
+  DeviceTensor buffer;
+  DeviceTensor image;
+};
 
 struct Context {
   /// If the device hangs, the context is never destroyed, since destroying it would hang too.
@@ -24,16 +31,15 @@ struct Context {
   /// A tensor with memory of its own.
   DeviceTensor make_tensor(const Storage& storage);
 
+  /// Each number has its own, which are made on first use.
+  const Placeholders& placeholders(size_t number);
+
   Device device;
   MemoryPool staging{device, MemoryPool::Use::Staging};
   MemoryPool buffers{device, MemoryPool::Use::Buffers};
   MemoryPool images{device, MemoryPool::Use::Images};
   Pipelines pipelines;
-
-  /// For the bindings that a pipeline does not use, which must be valid all the same.
-  DeviceTensor unused_buffer;
-  DeviceTensor unused_image;
-
+  std::deque<Placeholders> made_placeholders;
   Queue queue;
 };
 

@@ -92,18 +92,19 @@ void Executable::place_results(std::span<const ValueId> outputs) {
   }
 }
 
-vk::DescriptorSet Executable::bind_tensors(size_t step) const {
+vk::DescriptorSet Executable::bind_tensors(size_t step, const Phase& phase) const {
   const vk::DescriptorSet set = context_.queue.descriptor_set(context_.pipelines.set_layout());
   const std::array<Operand, kSlots> slots = slots_of(plan_.steps()[step]);
   std::array<vk::DescriptorBufferInfo, kSlots> buffers;
   std::array<vk::DescriptorImageInfo, kSlots> images;
   std::array<vk::WriteDescriptorSet, kUniformBinding + 1> writes;
   for (uint32_t slot = 0; slot < kSlots; ++slot) {
-    const Operand& id = slots[slot];
-    const DeviceTensor& bound = id ? tensor(*id) : context_.unused_buffer;
+    // The validation layer takes an unused output as written, so a phase's dispatches share none.
+    const Placeholders& unused = context_.placeholders(slot == 0 ? 1 + phase.size() : 0);
+    const DeviceTensor& bound = slots[slot] ? tensor(*slots[slot]) : unused.buffer;
     const bool is_texture = bound.storage().is_texture;
-    buffers[slot] = (is_texture ? context_.unused_buffer : bound).buffer_descriptor();
-    images[slot] = (is_texture ? bound : context_.unused_image).image_descriptor();
+    buffers[slot] = (is_texture ? unused.buffer : bound).buffer_descriptor();
+    images[slot] = (is_texture ? bound : unused.image).image_descriptor();
     writes[kFirstBufferBinding + slot] =
         vk::WriteDescriptorSet(set, kFirstBufferBinding + slot, 0, 1,
                                vk::DescriptorType::eStorageBuffer, nullptr, &buffers[slot]);
@@ -144,7 +145,8 @@ Phase& Executable::enqueue(const Allocation& guards) const {
     const size_t first = 3 * step;
     last = first + 2;
     output.poison(phases[first]);
-    phases[first + 1].add([this, step, set = bind_tensors(step)](const auto& commands) {
+    Phase& dispatches = phases[first + 1];
+    dispatches.add([this, step, set = bind_tensors(step, dispatches)](const auto& commands) {
       dispatch(step, set, commands);
     });
     if (!output.storage().is_texture) {

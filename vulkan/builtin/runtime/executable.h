@@ -31,7 +31,7 @@ class Executable {
  private:
   void place_inputs(size_t input_count, const Executable* previous);
   void place_results(std::span<const ValueId> outputs);
-  vk::DescriptorSet bind_tensors(size_t step) const;
+  vk::DescriptorSet bind_tensors(size_t step, const Phase& phase) const;
   void dispatch(size_t step, vk::DescriptorSet set, const vk::raii::CommandBuffer& commands) const;
 
   Context& context_;

@@ -18,7 +18,9 @@ class Phase {
   /// What the command refers to must live until its batch has finished.
   void add(Command command) { commands_.push_back(std::move(command)); }
 
-  /// Discards an image's contents as the phase begins, which readies it for a transfer.
+  size_t size() const { return commands_.size(); }
+
+  /// Discards an image's contents as the phase begins, which readies it for use.
   void reset_image(vk::Image image);
 
   void record(const vk::raii::CommandBuffer& buffer) const;
