@@ -1,16 +1,18 @@
 #include "vulkan/builtin/runtime/device.h"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/core.h>
-
-#include "vulkan/builtin/storage.h"
 
 namespace opgauge::builtin {
 namespace {
 
 /// Lavapipe silently leaves every loop once an invocation has made 65,535 iterations in all.
 constexpr int64_t kLavapipeIterations = 65'000;
+
+/// Past this, clearing the texels that rounding adds takes longer than loading another shader.
+constexpr int64_t kMostRoundedTexels = 1 << 18;
 
 uint32_t compute_family(const vk::raii::PhysicalDevice& physical, const std::string& name) {
   const std::vector<vk::QueueFamilyProperties> families = physical.getQueueFamilyProperties();
@@ -56,6 +58,13 @@ uint32_t Device::memory_type(uint32_t allowed_types, vk::MemoryPropertyFlags req
   throw NoDevice(fmt::format("{} lacks a kind of memory that Vulkan requires", info().name));
 }
 
+Extent Device::allocated_extent(const Storage& storage) const {
+  Extent rounded = storage.image_extent();
+  for (int64_t& side : rounded) side = std::bit_ceil<uint64_t>(side);
+  const bool is_small = rounded[0] * rounded[1] * rounded[2] <= kMostRoundedTexels;
+  return is_lavapipe() && is_small ? rounded : storage.image_extent();
+}
+
 std::string Device::obstacle_to(const PlannedTensor& tensor) const {
   const Storage storage(tensor.type, tensor.layout);
   const Extent extent = storage.image_extent();
@@ -81,7 +90,7 @@ void Device::check_limits(const Plan& plan) const {
     if (obstacle.empty()) continue;
     throw Unsupported(fmt::format("{} ({}) {}", tensor.name, describe(tensor.type), obstacle));
   }
-  if (!info().name.starts_with("llvmpipe")) return;
+  if (!is_lavapipe()) return;
   for (const Step& step : plan.steps()) {
     if (step.iterations <= kLavapipeIterations) continue;
     throw Unsupported(fmt::format("kernel {} would loop {} times, and lavapipe stops at 65,535",

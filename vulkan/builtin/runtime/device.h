@@ -5,6 +5,7 @@
 #include <string>
 
 #include "vulkan/builtin/plan.h"
+#include "vulkan/builtin/storage.h"
 #include "vulkan/instance.h"
 
 namespace opgauge::builtin {
@@ -35,7 +36,13 @@ class Device {
   /// Throws Unsupported if a tensor or a step is past the device's limits.
   void check_limits(const Plan& plan) const;
 
+  /// Lavapipe compiles a pipeline anew for each pattern of which sides of its images are powers of
+  /// two. So there a small image is made with all sides rounded up to one.
+  Extent allocated_extent(const Storage& storage) const;
+
  private:
+  bool is_lavapipe() const { return info().name.starts_with("llvmpipe"); }
+
   VulkanInstance instance_;
   VulkanDevice chosen_;
   vk::PhysicalDeviceLimits limits_;

@@ -27,7 +27,7 @@ DeviceTensor::DeviceTensor(const Device& device, const Storage& storage, const A
   image_ = device.handle().createImage({{},
                                         vk::ImageType::e3D,
                                         kImageFormat,
-                                        vulkan_extent(storage.image_extent()),
+                                        vulkan_extent(device.allocated_extent(storage)),
                                         1,
                                         1,
                                         vk::SampleCountFlagBits::e1,
