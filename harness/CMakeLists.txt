@@ -9,8 +9,9 @@ opgauge_library(harness SUBFOLDERS commands explain fuzz measure mutate runner s
 set_source_files_properties(host.cpp PROPERTIES
   COMPILE_DEFINITIONS OPGAUGE_VERSION="${PROJECT_VERSION}")
 
-# Parsing arguments takes no time, but optimising CLI11 takes long.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 takes long to compile, and only this file needs it. It is optimised all the same: the linker
+# keeps its copies of std::string's functions for the whole program.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # `mutate` rewrites the built-in kernels, so the program carries their GLSL.
 set(shader_folder ${PROJECT_SOURCE_DIR}/vulkan/builtin/shaders)
