@@ -1,5 +1,6 @@
 #include "cases/json_text.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -8,6 +9,11 @@
 namespace opgauge {
 
 std::string json_string(std::string_view text) {
+  // A report has several such strings for each result.
+  const auto is_plain = [](char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, is_plain)) return fmt::format(R"("{}")", text);
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

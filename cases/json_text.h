@@ -1,4 +1,4 @@
-// Pieces of JSON text, for the writers of case files and safetensors headers.
+// Pieces of JSON text, for the writers of case files, safetensors headers and reports.
 #pragma once
 
 #include <string>

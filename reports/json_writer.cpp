@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cases/json_text.h"
 #include "reports/formats.h"
 
 namespace opgauge {
@@ -27,7 +28,7 @@ class ObjectWriter {
     return out_.append(name).append("\":");
   }
 
-  void text(std::string_view name, const std::string& value) { key(name) += dumped(value); }
+  void text(std::string_view name, const std::string& value) { key(name) += json_string(value); }
 
   void optional_text(std::string_view name, const std::string& value) {
     if (!value.empty()) text(name, value);
@@ -48,11 +49,7 @@ class ObjectWriter {
   }
 
   /// An element, whose infinities and NaN are strings, as in a case file.
-  void element(std::string_view name, double value) {
-    key(name) += dumped(std::isfinite(value) ? nlohmann::json(value)
-                        : std::isnan(value)  ? nlohmann::json("nan")
-                                             : nlohmann::json(value > 0 ? "inf" : "-inf"));
-  }
+  void element(std::string_view name, double value) { key(name) += json_real(value); }
 
   void integers(std::string_view name, const std::vector<int64_t>& values) {
     fmt::format_to(std::back_inserter(key(name)), "[{}]", fmt::join(values, ","));

@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include <algorithm>
+#include <future>
 
 #include "cases/error.h"
 #include "cases/files.h"
@@ -16,9 +17,10 @@ void sort_results(std::vector<Result>& results) {
 }
 
 void write_reports(const std::filesystem::path& folder, const Report& report) {
+  std::future<std::string> junit = std::async(format_junit, std::cref(report));
   const std::string json = format_json(report);
   replace_file(folder / "report.json", json);
-  replace_file(folder / "junit.xml", format_junit(report));
+  replace_file(folder / "junit.xml", junit.get());
   replace_file(folder / "summary.md", format_markdown(report));
   replace_file(folder / "index.html", format_html(json));
 }
