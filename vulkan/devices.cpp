@@ -93,7 +93,10 @@ std::vector<VulkanDevice> VulkanInstance::devices() const {
 
 std::vector<VulkanDevice> list_vulkan_devices() {
   try {
-    return VulkanInstance().devices();
+    const auto instance = std::make_shared<VulkanInstance>();
+    std::vector<VulkanDevice> devices = instance->devices();
+    for (VulkanDevice& device : devices) device.instance = instance;
+    return devices;
   } catch (const NoDevice&) {
     return {};
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct VulkanDevice {
   /// `discrete GPU`, `integrated GPU`, `virtual GPU`, `CPU` or `other`.
   std::string kind;
   std::string api_version;
+
+  /// Keeps the drivers loaded, which spares a back end's own instance some 30 ms.
+  std::shared_ptr<const void> instance;
 };
 
 /// Empty if there is no driver.
