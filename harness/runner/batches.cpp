@@ -24,6 +24,8 @@ Plan plan_batches(const Suite& suite, int workers) {
   const size_t most_jobs = std::clamp<size_t>(suite.size() / (2 * workers), 1, kMostJobsInABatch);
   Plan plan;
   int64_t batch_cost = 0;
+  int64_t longest = 1;
+  int64_t total = 0;
   for (const auto& [cost, each] : by_cost) {
     if (plan.batches.empty() || plan.batches.back().count >= most_jobs ||
         batch_cost + cost > kLargestBatchCost) {
@@ -33,7 +35,10 @@ Plan plan_batches(const Suite& suite, int workers) {
     for (const Layout layout : each->layouts) plan.jobs.push_back({each, layout});
     plan.batches.back().count += each->layouts.size();
     batch_cost += cost;
+    longest = std::max(longest, batch_cost);
+    total += cost;
   }
+  plan.busy_workers = static_cast<int>(std::clamp<int64_t>(total / longest, 1, workers));
   return plan;
 }
 

@@ -18,6 +18,9 @@ struct Batch {
 struct Plan {
   std::vector<Job> jobs;
   std::deque<Batch> batches;
+
+  /// How many workers the batches keep busy for as long as the longest takes.
+  int busy_workers = 1;
 };
 
 /// Long cases come first, so that none is left for the end. Short ones stay in the order of their

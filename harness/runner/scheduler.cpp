@@ -63,13 +63,12 @@ class Scheduler {
     jobs_ = std::move(plan.jobs);
     for (const Batch& batch : plan.batches) waiting_.push_back({batch});
     worker_count_ = std::min<size_t>(config.jobs, waiting_.size());
+    busy_workers_ = plan.busy_workers;
   }
 
   std::optional<DelegateCounters> run() {
     while ((!waiting_.empty() || !workers_.empty()) && interrupting_signal() == 0) {
-      while (workers_.size() < worker_count_ &&
-             starting_workers() < std::min(waiting_.size(), kMostStartingAtOnce))
-        start_worker();
+      while (needs_another_worker()) start_worker();
       std::vector<pollfd> sockets;
       for (WorkerSlot& worker : workers_) {
         sockets.push_back({worker.process->channel().socket(), POLLIN});
@@ -85,14 +84,21 @@ class Scheduler {
   }
 
  private:
-  size_t starting_workers() const {
-    return std::ranges::count(workers_, false, &WorkerSlot::is_ready);
+  /// Past the first few, a worker starts only if work would still be waiting when it is ready.
+  bool needs_another_worker() const {
+    const size_t starting = std::ranges::count(workers_, false, &WorkerSlot::is_ready);
+    if (workers_.size() == worker_count_) return false;
+    if (starting >= std::min(waiting_.size(), kMostStartingAtOnce)) return false;
+    if (workers_.size() < kMostStartingAtOnce || !first_ready_) return true;
+    const Clock::duration time_left =
+        (Clock::now() - *first_ready_) * waiting_.size() / std::max<size_t>(assigned_, 1);
+    return time_left > *first_ready_ - started_;
   }
 
   void start_worker() {
     WorkerSlot& worker = workers_.emplace_back();
     worker.process.emplace([&](Channel& channel) {
-      prepare_worker_process(config_.jobs == 1 ? usable_cores() : static_cast<int>(worker_count_));
+      prepare_worker_process(config_.jobs == 1 ? usable_cores() : busy_workers_);
       serve_jobs(channel, *worker.activity, jobs_, config_, rules_);
     });
   }
@@ -117,7 +123,8 @@ class Scheduler {
   void handle(WorkerSlot& worker, Message kind, const std::string& text) {
     switch (kind) {
       case Message::Ready:
-        if (!std::exchange(knows_device_, true)) {
+        if (!first_ready_) {
+          first_ready_ = Clock::now();
           listener_.on_device({text.substr(0, text.find('\t')), text.substr(text.find('\t') + 1)});
         }
         worker.is_ready = true;
@@ -148,6 +155,7 @@ class Scheduler {
       worker.outside_cases_since.reset();
       worker.assignment = std::move(waiting_.front());
       waiting_.pop_front();
+      ++assigned_;
       const Batch& batch = worker.assignment.batch;
       worker.runs_one_job = batch.count == 1;
       worker.activity->job = batch.first;
@@ -227,8 +235,11 @@ class Scheduler {
   std::vector<Job> jobs_;
   std::deque<Assignment> waiting_;
   size_t worker_count_ = 0;
+  int busy_workers_ = 0;
   std::list<WorkerSlot> workers_;
-  bool knows_device_ = false;
+  Clock::time_point started_ = Clock::now();
+  std::optional<Clock::time_point> first_ready_;
+  size_t assigned_ = 0;
   std::optional<DelegateCounters> counters_;
 };
 
