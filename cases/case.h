@@ -53,6 +53,9 @@ struct Case {
 
   /// Whether it was written with `nodes`, rather than with `op` and `args`.
   bool written_as_graph = false;
+
+  /// Whether the graph stands for one op, whose outputs are those of the last node.
+  bool fused = false;
   Graph graph;
 
   /// One for each input of the graph.

@@ -63,7 +63,7 @@ class WrittenCase {
  public:
   WrittenCase(JsonValue entry, JsonValue top) : entry_(std::move(entry)), top_(std::move(top)) {
     entry_.allow_keys({"name", "description", "op", "dtype", "layout", "tags", "args", "inputs",
-                       "nodes", "outputs", "generation", "expected"});
+                       "nodes", "outputs", "fused", "generation", "expected"});
   }
 
   const JsonValue& entry() const { return entry_; }
@@ -84,7 +84,7 @@ class WrittenCase {
       values.push_back(*value);
     }
     for (const std::string_view key :
-         {"args", "inputs", "nodes", "outputs", "generation", "expected"}) {
+         {"args", "inputs", "nodes", "outputs", "fused", "generation", "expected"}) {
       if (const auto value = entry_.find(key)) values.push_back(*value);
     }
     return values;
@@ -110,7 +110,7 @@ class WrittenCase {
       }
       return;
     }
-    forbid({"inputs", "outputs", "generation"},
+    forbid({"inputs", "outputs", "fused", "generation"},
            R"(a case with "{}" is a graph, and needs "nodes")");
     const std::optional<JsonValue> op = setting("op");
     if (!op) entry_.reject(R"(the key "op" is missing, both here and at the top of the file)");

@@ -85,6 +85,9 @@ TEST(CaseReader, RejectsABrokenGraph) {
   EXPECT_THAT(error("1", "y", R"("$input")"), HasSubstr("this is an input"));
   EXPECT_THAT(error("1", "y", R"(["$y", "$y"])"), HasSubstr("listed twice"));
   EXPECT_THAT(error("1", "y", "[]"), HasSubstr("at least one output"));
+  EXPECT_THAT(case_error(R"("fused": true, "outputs": "p",
+      "nodes": [{"op": "a", "outputs": "p"}, {"op": "b", "outputs": "q"}])"),
+              HasSubstr("those of its last node"));
 }
 
 TEST(CaseReader, ReadsInlineDataFlatOrNested) {

@@ -48,6 +48,11 @@ void GraphReader::read_graph(const JsonValue& written) {
   }
   for (const JsonValue& name : written["outputs"].one_or_more()) add_graph_output(name);
   if (case_.graph.outputs.empty()) written["outputs"].reject("a graph needs at least one output");
+  const std::optional<JsonValue> fused = written.find("fused");
+  case_.fused = fused && fused->flag();
+  if (case_.fused && case_.graph.outputs != case_.graph.nodes.back().outputs) {
+    written["outputs"].reject("the outputs of a fused graph are those of its last node");
+  }
 }
 
 void GraphReader::add_node(const JsonValue& op, const std::optional<JsonValue>& args) {

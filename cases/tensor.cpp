@@ -99,7 +99,8 @@ Tensor Tensor::to(DType dtype) const {
 
 bool Tensor::operator==(const Tensor& other) const {
   return type_ == other.type_ && count_ == other.count_ &&
-         (count_ == 0 || std::memcmp(storage_.get(), other.storage_.get(), bytes().size()) == 0);
+         (count_ == 0 || storage_ == other.storage_ ||
+          std::memcmp(storage_.get(), other.storage_.get(), bytes().size()) == 0);
 }
 
 }  // namespace opgauge

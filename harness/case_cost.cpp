@@ -38,7 +38,7 @@ int64_t estimated_cost(const Case& bound) {
     cost += kCostOfANode + multiply_adds(bound.graph, node);
 
   // A graph runs twice on the device and several times in the reference.
-  const int64_t passes = bound.written_as_graph ? 3 : 1;
+  const int64_t passes = bound.written_as_graph && !bound.fused ? 3 : 1;
   const auto& generation = bound.generation;
   const int64_t runs = generation ? 1 + generation->config.new_token_limit(
                                             generation->context, std::ssize(generation->prompt))

@@ -22,8 +22,8 @@ Review review(const Case& bound, const RunConfig& config) {
     Tolerances no_rules({}, {});
     Review found{judge_expected(bound, script[0])};
     for (size_t run = 0; run < script.size(); ++run) {
-      const auto& outputs = script[run].oracle(no_rules, Layout::Buffer).reference({});
-      if (run == 0) found.warning = weak_output_warning(bound, outputs[0].value);
+      const Tensor& output = script[run].prepare(no_rules, Layout::Buffer);
+      if (run == 0) found.warning = weak_output_warning(bound, output);
     }
     return found;
   } catch (const InputError& error) {

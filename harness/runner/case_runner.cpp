@@ -125,14 +125,24 @@ CaseRunner::Attempt CaseRunner::start(const Job& job, size_t position,
 
 void CaseRunner::finish(Attempt& attempt) {
   if (attempt.stopped_with) return;
+  Script& script = *attempt.script;
   {
     // Before the wait, so that the reference and the device work at the same time.
     const Stopwatch stopwatch(attempt.seconds);
-    Expectation& first = (*attempt.script)[0];
-    first.oracle(tolerances_, attempt.job.layout)
-        .reference(first.tolerance(tolerances_, attempt.job.layout));
+    script[0].prepare(tolerances_, attempt.job.layout);
   }
-  attempt.call_delegate(watch_, [&] { attempt.outputs = attempt.performance->finish(); });
+  attempt.call_delegate(watch_, [&] { attempt.outputs = attempt.performance->read(); });
+  if (attempt.stopped_with || !needs_traces(attempt)) return;
+  attempt.call_delegate(watch_, [&] { attempt.performance->add_traces(attempt.outputs); });
+}
+
+bool CaseRunner::needs_traces(Attempt& attempt) {
+  const Stopwatch stopwatch(attempt.seconds);
+  Script& script = *attempt.script;
+  for (size_t run = 0; run < script.size(); ++run) {
+    if (script[run].needs_trace(attempt.outputs[run], tolerances_, attempt.job.layout)) return true;
+  }
+  return false;
 }
 
 Result CaseRunner::judge(const Attempt& attempt) {
@@ -159,10 +169,7 @@ Result CaseRunner::judge(const Attempt& attempt) {
   result.bound_used = all.bound_used;
   result.worst_element = all.worst_element;
   result.rule = std::move(all.rule);
-  const auto& reference = script[0]
-                              .oracle(tolerances_, job.layout)
-                              .reference(script[0].tolerance(tolerances_, job.layout));
-  result.warning = weak_output_warning(*job.source, reference[0].value);
+  result.warning = weak_output_warning(*job.source, script[0].prepare(tolerances_, job.layout));
   return result;
 }
 

@@ -35,6 +35,7 @@ class CaseRunner {
 
   Attempt start(const Job& job, size_t position, std::shared_ptr<Script> script);
   void finish(Attempt& attempt);
+  bool needs_traces(Attempt& attempt);
   Result judge(const Attempt& attempt);
   Result conclude(Attempt& attempt);
 

@@ -34,7 +34,7 @@ void Performance::queue_run(Program& program, size_t run) {
   program.execute();
 }
 
-std::vector<Outputs> Performance::finish() {
+std::vector<Outputs> Performance::read() {
   std::vector<Outputs> outputs(script_.size());
   for (size_t run = 0; run < script_.size(); ++run) {
     if (run > 0) {
@@ -44,6 +44,11 @@ std::vector<Outputs> Performance::finish() {
     outputs[run].tensors = read_outputs(*program_, script_[run].graph());
   }
   program_.reset();
+  return outputs;
+}
+
+std::vector<Outputs> Performance::finish() {
+  std::vector<Outputs> outputs = read();
   if (!script_[0].is_single_op()) add_traces(outputs);
   return outputs;
 }

@@ -14,13 +14,18 @@ class Performance {
   /// Builds the graph and queues its first run. Throws whatever the delegate throws.
   Performance(Delegate& delegate, Script& script, Layout layout);
 
-  /// The outputs of every run; of a graph, with their traces. Call it once.
+  /// The outputs of every run, without traces. Call it once.
+  std::vector<Outputs> read();
+
+  /// Plays the script again on the traced build.
+  void add_traces(std::vector<Outputs>& outputs);
+
+  /// `read`, and for a graph `add_traces`.
   std::vector<Outputs> finish();
 
  private:
   std::unique_ptr<Program> start(const Graph& graph, bool traced);
   void queue_run(Program& program, size_t run);
-  void add_traces(std::vector<Outputs>& outputs);
 
   Delegate& delegate_;
   Script& script_;

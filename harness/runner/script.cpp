@@ -15,9 +15,9 @@ Script::Script(const Case& bound, const RunConfig& config) : source_(bound), see
     add_generation_steps();
     return;
   }
-  runs_.emplace_back(bound.graph, bound.dtype, bound.all_inputs(seed_));
+  runs_.emplace_back(bound, bound.graph, bound.all_inputs(seed_));
   for (size_t run = 1; run < bound.run_count(); ++run) {
-    runs_.emplace_back(graph_of_run(bound, seed_, run), bound.dtype, bound.all_inputs(seed_, run));
+    runs_.emplace_back(bound, graph_of_run(bound, seed_, run), bound.all_inputs(seed_, run));
   }
 }
 
@@ -31,7 +31,7 @@ void Script::add_generation_steps() {
   for (int64_t position = 0;;) {
     DecoderStep step = decoder_step(source_, inputs, fed, position);
     const std::vector<Tensor> outputs =
-        runs_.emplace_back(std::move(step.graph), source_.dtype, std::move(step.inputs))
+        runs_.emplace_back(source_, std::move(step.graph), std::move(step.inputs))
             .stored_reference_outputs();
     if (limit == 0) break;
     const int64_t token =

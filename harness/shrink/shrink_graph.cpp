@@ -15,7 +15,7 @@ class NodeSubsets {
   explicit NodeSubsets(Search& search)
       : search_(search),
         whole_(search.best()),
-        values_(GraphValues(whole_.graph, whole_.all_inputs(search.seed())).in_float()) {
+        values_(float_values(whole_.graph, whole_.graph.nodes, whole_.all_inputs(search.seed()))) {
     for (size_t run = 1; run + 1 < whole_.run_count(); ++run) {
       later_graphs_.push_back(graph_of_run(whole_, search.seed(), run));
     }

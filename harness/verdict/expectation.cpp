@@ -34,8 +34,11 @@ Graph traced_graph(const Graph& graph) {
   return traced;
 }
 
-Expectation::Expectation(Graph graph, DType case_dtype, std::vector<Tensor> inputs)
-    : graph_(std::move(graph)), case_dtype_(case_dtype), inputs_(std::move(inputs)) {}
+Expectation::Expectation(const Case& source, Graph graph, std::vector<Tensor> inputs)
+    : graph_(std::move(graph)),
+      case_dtype_(source.dtype),
+      fused_(source.fused),
+      inputs_(std::move(inputs)) {}
 
 bool Expectation::is_single_op() const {
   return graph_.nodes.size() == 1 && graph_.nodes[0].outputs == graph_.outputs;
@@ -45,11 +48,26 @@ GraphValues& Expectation::graph_values() {
   return graph_values_ ? *graph_values_ : graph_values_.emplace(graph_, inputs_);
 }
 
-Oracle& Expectation::oracle(Tolerances& tolerances, Layout layout) {
-  if (!is_single_op()) {
-    return graph_values().oracle(tolerances_by_node(tolerances, case_dtype_, layout));
+Oracle& Expectation::last_node_oracle() {
+  if (!last_node_oracle_) {
+    const std::span nodes = graph_.nodes;
+    last_node_oracle_.emplace(graph_, nodes.back(),
+                              float_values(graph_, nodes.first(nodes.size() - 1), inputs_));
   }
-  return node_oracle_ ? *node_oracle_ : node_oracle_.emplace(graph_, graph_.nodes[0], inputs_);
+  return *last_node_oracle_;
+}
+
+Oracle& Expectation::oracle(Tolerances& tolerances, Layout layout) {
+  if (is_single_op()) return last_node_oracle();
+  return graph_values().oracle(tolerances_by_node(tolerances, case_dtype_, layout));
+}
+
+const Tensor& Expectation::prepare(Tolerances& tolerances, Layout layout) {
+  if (!is_single_op() && !fused_) {
+    return graph_values().in_float()[static_cast<size_t>(graph_.outputs[0])];
+  }
+  const Tolerance& tolerance = tolerances.of(graph_.nodes.back().op, case_dtype_, layout);
+  return last_node_oracle().reference(tolerance)[0].value;
 }
 
 Tolerance Expectation::tolerance(Tolerances& tolerances, Layout layout) const {
@@ -64,28 +82,47 @@ std::vector<Tensor> Expectation::stored_reference_outputs() {
   return outputs;
 }
 
-Judgement Expectation::judge_single_op(const Outputs& outputs, const Tolerance& tolerance,
-                                       Oracle& oracle) {
-  if (!last_judged_ || last_judged_->tolerance != tolerance || last_judged_->outputs != outputs) {
-    last_judged_ = {outputs, tolerance,
-                    judge_outputs(outputs.tensors, graph_, graph_.outputs, oracle, tolerance)};
+bool Expectation::needs_trace(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
+  if (is_single_op()) return false;
+  return !fused_ || judge_last_node(outputs, tolerances, layout).failed();
+}
+
+Judgement Expectation::judge_last_node(const Outputs& outputs, Tolerances& tolerances,
+                                       Layout layout) {
+  return judge_outputs(outputs.tensors, graph_, graph_.outputs, last_node_oracle(),
+                       tolerances.of(graph_.nodes.back().op, case_dtype_, layout));
+}
+
+Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
+  std::vector<Tolerance> in_use = {tolerance(tolerances, layout)};
+  if (!is_single_op()) {
+    std::ranges::transform(graph_.nodes, std::back_inserter(in_use),
+                           tolerances_by_node(tolerances, case_dtype_, layout));
+  }
+  if (!last_judged_ || last_judged_->tolerances != in_use || last_judged_->outputs != outputs) {
+    last_judged_ = {outputs, std::move(in_use), judge_anew(outputs, tolerances, layout)};
   }
   return last_judged_->judgement;
 }
 
-Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
-  Oracle& of_outputs = oracle(tolerances, layout);
-  if (is_single_op()) return judge_single_op(outputs, tolerance(tolerances, layout), of_outputs);
-  Judgement whole = judge_outputs(outputs.tensors, graph_, graph_.outputs, of_outputs,
-                                  tolerance(tolerances, layout));
-  if (outputs.trace.empty()) return whole;
+Judgement Expectation::judge_anew(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
+  if (is_single_op() || (fused_ && outputs.trace.empty())) {
+    Judgement as_one_op = judge_last_node(outputs, tolerances, layout);
+    if (is_single_op() || !as_one_op.failed()) return as_one_op;
+  }
+  const auto judge_whole = [&] {
+    return judge_outputs(outputs.tensors, graph_, graph_.outputs, oracle(tolerances, layout),
+                         tolerance(tolerances, layout));
+  };
+  if (outputs.trace.empty()) return judge_whole();
 
   Judgement by_node =
       judge_nodes(outputs.trace, tolerances_by_node(tolerances, case_dtype_, layout));
-  if (by_node.failed()) return by_node;
+  // If these very outputs came of nodes that were all within their bounds, nothing is at fault.
+  if (by_node.failed() || agrees_with_trace(graph_, outputs)) return by_node;
+
+  Judgement whole = judge_whole();
   if (whole.failed()) {
-    // These very outputs came of nodes that were all within their bounds, so nothing is at fault.
-    if (agrees_with_trace(graph_, outputs)) return by_node;
     whole.details.likely_cause = "wrong only as a whole graph";
     whole.message +=
         "; each node is right when its output is kept, so suspect a barrier, reused "

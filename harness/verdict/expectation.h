@@ -28,7 +28,8 @@ Graph traced_graph(const Graph& graph);
 
 class Expectation {
  public:
-  Expectation(Graph graph, DType case_dtype, std::vector<Tensor> inputs);
+  /// `graph` is that of `source`, with this run's shapes.
+  Expectation(const Case& source, Graph graph, std::vector<Tensor> inputs);
   Expectation(const Expectation&) = delete;
   Expectation& operator=(const Expectation&) = delete;
 
@@ -44,6 +45,12 @@ class Expectation {
   /// The tolerance by which the graph's outputs are judged.
   Tolerance tolerance(Tolerances& tolerances, Layout layout) const;
 
+  /// The reference's first output. This computes what judging a right result will need.
+  const Tensor& prepare(Tolerances& tolerances, Layout layout);
+
+  /// Whether these outputs, which have no trace yet, leave open if every node is right.
+  bool needs_trace(const Outputs& outputs, Tolerances& tolerances, Layout layout);
+
   /// The reference's outputs in their own dtypes.
   std::vector<Tensor> stored_reference_outputs();
 
@@ -54,19 +61,22 @@ class Expectation {
 
  private:
   GraphValues& graph_values();
-  Judgement judge_single_op(const Outputs& outputs, const Tolerance& tolerance, Oracle& oracle);
+  Oracle& last_node_oracle();
+  Judgement judge_anew(const Outputs& outputs, Tolerances& tolerances, Layout layout);
+  Judgement judge_last_node(const Outputs& outputs, Tolerances& tolerances, Layout layout);
   Judgement judge_nodes(const std::vector<Tensor>& trace, const NodeTolerances& tolerances);
 
   Graph graph_;
   DType case_dtype_;
+  bool fused_;
   std::vector<Tensor> inputs_;
-  std::optional<NodeOracle> node_oracle_;
+  std::optional<NodeOracle> last_node_oracle_;
   std::optional<GraphValues> graph_values_;
 
   /// Layouts mostly give the same bits, and it is quicker to see that than to judge them again.
   struct Judged {
     Outputs outputs;
-    Tolerance tolerance;
+    std::vector<Tolerance> tolerances;
     Judgement judgement;
   };
   std::optional<Judged> last_judged_;

@@ -17,13 +17,13 @@ using reference::Scalar;
 /// How many times the reference's distance from float64 a delegate's may be.
 constexpr double kDistanceFactor = 4;
 
-/// Computes every value from the inputs at the front of `values`. `store` makes each value of its
-/// estimate.
+/// Computes the values of `nodes` from the inputs at the front of `values`. `store` makes each
+/// value of its estimate.
 template <class Store>
-void run_chain(const Graph& graph, std::vector<Tensor>& values, Scalar scalar,
-               const NodeTolerances& tolerances, Store store) {
+void run_chain(const Graph& graph, std::span<const Node> nodes, std::vector<Tensor>& values,
+               Scalar scalar, const NodeTolerances& tolerances, Store store) {
   values.resize(graph.values.size());
-  for (const Node& node : graph.nodes) {
+  for (const Node& node : nodes) {
     const Tolerance& tolerance = tolerances(node);
     const Estimates estimates = evaluate(graph, node, values, scalar, tolerance.precision());
     for (size_t i = 0; i < estimates.size(); ++i) {
@@ -31,6 +31,11 @@ void run_chain(const Graph& graph, std::vector<Tensor>& values, Scalar scalar,
           store(node.outputs[i], estimates[i], tolerance);
     }
   }
+}
+
+const Tolerance& plain_tolerance(const Node& /*node*/) {
+  static const Tolerance plain;
+  return plain;
 }
 
 float usable_bound(const Estimate& estimate, int64_t flat) {
@@ -87,15 +92,20 @@ Estimate measured_estimate(const Tensor& value, const std::vector<double>& dista
 
 }  // namespace
 
-GraphValues::GraphValues(const Graph& graph, std::vector<Tensor> inputs)
-    : graph_(graph), in_float_(inputs), in_double_(std::move(inputs)) {
-  const Tolerance plain;
-  const NodeTolerances any = [&](const Node&) -> const Tolerance& { return plain; };
-  run_chain(graph, in_float_, Scalar::Float, any,
+std::vector<Tensor> float_values(const Graph& graph, std::span<const Node> nodes,
+                                 std::vector<Tensor> inputs) {
+  run_chain(graph, nodes, inputs, Scalar::Float, plain_tolerance,
             [&](ValueId id, const Estimate& estimate, const Tolerance&) {
               return estimate.value.to(graph[id].type.dtype);
             });
-  run_chain(graph, in_double_, Scalar::Double, any,
+  return inputs;
+}
+
+GraphValues::GraphValues(const Graph& graph, std::vector<Tensor> inputs)
+    : graph_(graph),
+      in_float_(float_values(graph, graph.nodes, inputs)),
+      in_double_(std::move(inputs)) {
+  run_chain(graph, graph.nodes, in_double_, Scalar::Double, plain_tolerance,
             [](ValueId, const Estimate& estimate, const Tolerance&) { return estimate.value; });
 }
 
@@ -112,7 +122,7 @@ Oracle& GraphValues::oracle(const NodeTolerances& tolerances) {
   std::vector<Tensor> erring = in_float_;
   std::map<ValueId, Estimate> of_last_node;
   try {
-    run_chain(graph_, erring, Scalar::Float, tolerances,
+    run_chain(graph_, graph_.nodes, erring, Scalar::Float, tolerances,
               [&](ValueId id, const Estimate& estimate, const Tolerance& tolerance) {
                 if (std::ranges::count(graph_.outputs, id) > 0) of_last_node[id] = estimate;
                 return nudged(estimate, tolerance.scale, static_cast<uint64_t>(id))

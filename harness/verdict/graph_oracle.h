@@ -14,6 +14,10 @@ namespace opgauge {
 /// The tolerance of a node's op.
 using NodeTolerances = std::function<const Tolerance&(const Node&)>;
 
+/// The inputs and what the FP32 reference makes of them in `nodes`, the graph's first ones, by id.
+std::vector<Tensor> float_values(const Graph& graph, std::span<const Node> nodes,
+                                 std::vector<Tensor> inputs);
+
 /// Every value of a graph, by id, as the reference computes it from the inputs.
 class GraphValues {
  public:
