@@ -15,6 +15,8 @@ if(NOT EXISTS ${third_party}/volk/volk.h)
                       "submodules, in a folder named executorch: ${third_party}/volk is missing")
 endif()
 
+# Its package prints two lines for each of some forty parts that were not built.
+set(CMAKE_MESSAGE_LOG_LEVEL WARNING)
 find_package(executorch CONFIG REQUIRED)
 if(NOT TARGET vulkan_backend)
   message(FATAL_ERROR "The ExecuTorch in ${executorch_DIR} has no target vulkan_backend. Build it "
