@@ -48,8 +48,9 @@ std::vector<ElementShown> worst_of(const Evidence& evidence, Oracle& oracle) {
     const ElementError error = errors.at(flat);
     ranked.emplace_back(-error.ratio, -error.ulps, flat);
   }
-  std::ranges::sort(ranked);
-  ranked.resize(std::min(ranked.size(), kElementsShown));
+  const size_t count = std::min(ranked.size(), kElementsShown);
+  std::ranges::partial_sort(ranked, ranked.begin() + static_cast<ptrdiff_t>(count));
+  ranked.resize(count);
 
   const FailedOutput output = {evidence.actual, evidence.position, errors, {},
                                oracle,          evidence.tolerance};

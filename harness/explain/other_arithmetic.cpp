@@ -122,7 +122,7 @@ void try_other_arithmetic(const Evidence& evidence, Causes& causes) {
   if (evidence.position != 0 || !is_floating(evidence.actual.dtype())) return;
   std::optional<Recipe> recipe = recipe_for(evidence.computation);
   if (!recipe) return;
-  const Emulation emulation(evidence, std::move(*recipe));
+  const Emulation emulation(evidence, *recipe);
 
   // Long sums take long to emulate, and a few values fit some order by accident.
   constexpr int64_t kLongSum = 1 << 14;
@@ -130,7 +130,8 @@ void try_other_arithmetic(const Evidence& evidence, Causes& causes) {
   const int64_t inputs = computation.graph[computation.node->inputs()[0]].type.count();
   const bool has_few_values = emulation.sample_size() < kFewestValuesForAnOrder;
   std::vector<Order> orders = common_orders();
-  if (has_few_values || inputs > kLongSum * evidence.actual.count()) {
+  const int64_t terms = std::max(recipe->row_length, inputs / evidence.actual.count());
+  if (has_few_values || terms > kLongSum) {
     std::erase_if(orders, [](const Order& order) { return order.strands > 1; });
   }
   if (has_few_values && evidence.degree == Degree::Rounding) orders.resize(1);

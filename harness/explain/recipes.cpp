@@ -204,6 +204,7 @@ class OperandRows {
     }
   }
 
+  int64_t length() const { return element_count(along_); }
   Terms row(int64_t number) const { return row_at(coordinates_of(number, across_)); }
   Terms row_through(int64_t flat) const { return row_at(coordinates_of(flat, operand_.shape())); }
 
@@ -218,7 +219,7 @@ class OperandRows {
  private:
   Terms row_at(const Shape& index) const {
     Terms terms;
-    for (int64_t i = 0; i < element_count(along_); ++i) {
+    for (int64_t i = 0; i < length(); ++i) {
       Shape at = coordinates_of(i, along_);
       for (size_t dim = 0; dim < at.size(); ++dim) at[dim] += index[dim] % across_[dim];
       terms.push_back({operand_.at(at)});
@@ -271,15 +272,20 @@ Recipe reduction_recipe(const Computation& of) {
 }
 
 Recipe cumsum_recipe(const Computation& of) {
-  return {{{}}, [rows = rows_along_dim(of)](int64_t flat, const Adder& adder, const Style&) {
+  const OperandRows rows = rows_along_dim(of);
+  return {{{}},
+          [rows](int64_t flat, const Adder& adder, const Style&) {
             Terms row = rows.row_through(flat);
             row.resize(rows.position_in_row(flat) + 1);
             return adder.sum(std::move(row));
-          }};
+          },
+          rows.length()};
 }
 
 Recipe softmax_recipe(const Computation& of) {
-  return {{{}}, [&of, rows = rows_along_dim(of)](int64_t flat, const Adder& adder, const Style&) {
+  const OperandRows rows = rows_along_dim(of);
+  return {{{}},
+          [&of, rows](int64_t flat, const Adder& adder, const Style&) {
             Terms row = rows.row_through(flat);
             const float largest = std::ranges::max(row, {}, &Term::left).left;
             const float gap = row[rows.position_in_row(flat)].left - largest;
@@ -287,7 +293,8 @@ Recipe softmax_recipe(const Computation& of) {
             const float sum = adder.sum(std::move(row));
             return of.node->op == "aten._softmax.default" ? std::exp(gap) / sum
                                                           : gap - std::log(sum);
-          }};
+          },
+          rows.length()};
 }
 
 Recipe norm_recipe(const Computation& of) {
@@ -299,9 +306,9 @@ Recipe norm_recipe(const Computation& of) {
   }
   const float eps = of.node->has("eps") ? static_cast<float>(of.node->real("eps"))
                                         : std::numeric_limits<float>::epsilon();
+  const OperandRows rows(Operand(of, has_shape ? "input" : "x"), dims);
   return {is_centred ? kVarianceStyles : kMeanStyles,
-          [=, rows = OperandRows(Operand(of, has_shape ? "input" : "x"), dims),
-           weight = Operand(of, "weight", 1), bias = Operand(of, is_centred ? "bias" : "weight"),
+          [=, weight = Operand(of, "weight", 1), bias = Operand(of, is_centred ? "bias" : "weight"),
            &of](int64_t flat, const Adder& adder, const Style& style) {
             const Terms row = rows.row_through(flat);
             const auto [mean, variance] =
@@ -312,22 +319,24 @@ Recipe norm_recipe(const Computation& of) {
             const float normalized =
                 (row[rows.position_in_row(flat)].left - mean) / std::sqrt(variance + eps);
             return normalized * weight.at(index) + (is_centred ? bias.at(index) : 0);
-          }};
+          },
+          rows.length()};
 }
 
 Recipe group_norm_recipe(const Computation& of) {
+  const int64_t area = of.node->integer("HxW");
+  const int64_t length = of.node->integer("C") / of.node->integer("group") * area;
   return {kVarianceStyles,
-          [&of, input = Operand(of, "input"), weight = Operand(of, "weight", 1),
+          [&of, area, length, input = Operand(of, "input"), weight = Operand(of, "weight", 1),
            bias = Operand(of, "bias")](int64_t flat, const Adder& adder, const Style& style) {
-            const int64_t area = of.node->integer("HxW");
-            const int64_t length = of.node->integer("C") / of.node->integer("group") * area;
             Terms row;
             for (int64_t i = 0; i < length; ++i) row.push_back({input[flat - flat % length + i]});
             const auto [mean, variance] = moments(row, 0, adder, style);
             const float deviation = std::sqrt(variance + static_cast<float>(of.node->real("eps")));
             return (input[flat] - mean) / deviation * weight.at({flat / area}) +
                    bias.at({flat / area});
-          }};
+          },
+          length};
 }
 
 }  // namespace

@@ -27,6 +27,9 @@ struct Recipe {
 
   /// An element of the first output.
   std::function<float(int64_t flat, const Adder&, const Style&)> element;
+
+  /// The length of a row, where each element needs the sum of a whole one.
+  int64_t row_length = 0;
 };
 
 /// Nothing if the op has none. `computation` must outlive it.

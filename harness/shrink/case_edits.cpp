@@ -41,7 +41,8 @@ Tensor window(const Tensor& tensor, const Shape& origin, const Shape& shape) {
   if (shape == tensor.shape() && std::ranges::count(origin, 0) == std::ssize(origin)) return tensor;
   Tensor part(tensor.dtype(), shape);
   const size_t size = size_of(tensor.dtype());
-  for (int64_t flat = 0; flat < part.count(); ++flat) {
+  // The last dim is copied in runs, each up to an edge of either tensor.
+  for (int64_t flat = 0; flat < part.count();) {
     int64_t from = 0;
     int64_t stride = 1;
     int64_t rest = flat;
@@ -49,7 +50,10 @@ Tensor window(const Tensor& tensor, const Shape& origin, const Shape& shape) {
       from += (origin[dim] + rest % shape[dim]) % tensor.shape()[dim] * stride;
       stride *= tensor.shape()[dim];
     }
-    std::memcpy(&part.bytes()[flat * size], &tensor.bytes()[from * size], size);
+    const int64_t run = std::min(shape.back() - flat % shape.back(),
+                                 tensor.shape().back() - from % tensor.shape().back());
+    std::memcpy(&part.bytes()[flat * size], &tensor.bytes()[from * size], run * size);
+    flat += run;
   }
   return part;
 }
