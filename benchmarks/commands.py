@@ -34,6 +34,16 @@ def one_case(file: Path, shape: list[int]) -> Path:
     return write_cases(file, [{"name": "c", "op": "aten.add.Tensor", "args": arguments}])
 
 
+def failing_case(scratch: Path, name: str, shape: list[int]) -> list[str | Path]:
+    """The id and options of an `exp` case, under a rule of one ULP that drivers do not meet."""
+    case = {"name": "c", "op": "aten.exp.default", "args": {"self": {"shape": shape}}}
+    rule = {"op": "aten.exp.default", "dtype": "float32", "scale": 0.001, "reason": "To fail."}
+    rules = scratch / "strict.json"
+    rules.write_text(json.dumps({"format": 1, "rules": [rule]}))
+    file = write_cases(scratch / f"{name}.json", [case])
+    return [f"{name}/c/float32/buffer", file, "--tolerances", rules]
+
+
 def time_runs(opgauge: Path, scratch: Path) -> None:
     inputs = {
         "One small case, in four layouts": one_case(scratch / "tiny.json", [3, 5, 7]),
@@ -51,14 +61,18 @@ def time_runs(opgauge: Path, scratch: Path) -> None:
 
 def time_other_commands(opgauge: Path, scratch: Path) -> None:
     many = scratch / "many"
+    small = failing_case(scratch, "small-exp", [3, 5, 7])
+    large = failing_case(scratch, "large-exp", [6, 512, 512])
     commands: dict[str, list[str | Path]] = {
         "`list`, the bundled suite": ["list"],
         "`list`, 100,000 cases": ["list", scratch / "many.json"],
         "`validate`, the bundled suite": ["validate"],
         "`validate`, 100,000 cases": ["validate", scratch / "many.json"],
         "`export --tag smoke`": ["export", "--tag", "smoke", "--out", scratch / "exported"],
-        "`explain`, a small case": ["explain", "tiny/c/float32/buffer", scratch / "tiny.json"],
-        "`explain`, 12 MiB": ["explain", "large/c/float32/buffer", scratch / "large.json"],
+        "`explain`, a small failure": ["explain", *small],
+        "`explain`, 12 MiB": ["explain", *large],
+        "`shrink`, a small failure": ["shrink", *small, "--out", scratch / "shrunk.json"],
+        "`shrink`, 12 MiB": ["shrink", *large, "--out", scratch / "shrunk.json"],
         "`calibrate --op mm`": ["calibrate", "--op", "mm"],
         "`merge` and all reports, 100,000 results": ["merge", many, "--out", scratch / "merged"],
         "`diff`, 100,000 results": ["diff", many, many],
