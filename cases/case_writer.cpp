@@ -52,8 +52,8 @@ Node with_tensors_in_order(Node node) {
   return node;
 }
 
-bool is_single_op(const Graph& graph) {
-  if (graph.nodes.size() != 1 || graph.outputs != graph.nodes[0].outputs) return false;
+bool can_be_written_as_one_op(const Graph& graph) {
+  if (!graph.is_single_op()) return false;
   const std::vector<ValueId> read = with_tensors_in_order(graph.nodes[0]).inputs();
   for (size_t i = 0; i < read.size(); ++i) {
     if (read[i] != static_cast<ValueId>(i)) return false;
@@ -70,7 +70,7 @@ class CaseFormatter {
       : content_(content),
         graph_(content.graph),
         tensor_file_(std::move(tensor_file)),
-        single_op_(is_single_op(content.graph)) {}
+        single_op_(can_be_written_as_one_op(content.graph)) {}
 
   std::string file() const {
     JsonPieces top = {json_member("format", "1")};

@@ -93,6 +93,8 @@ struct Graph {
 
   const Value& operator[](ValueId id) const { return values[static_cast<size_t>(id)]; }
   Value& operator[](ValueId id) { return values[static_cast<size_t>(id)]; }
+  /// Whether its outputs are those of its only node.
+  bool is_single_op() const { return nodes.size() == 1 && nodes[0].outputs == outputs; }
   bool is_input(ValueId id) const { return static_cast<size_t>(id) < input_count; }
 
   ValueId add(Value value);

@@ -67,6 +67,13 @@ struct GenerationOverrides {
   }
 };
 
+/// What a run is on.
+struct Platform {
+  std::string architecture;
+  std::string delegate;
+  std::string driver;
+};
+
 struct RunConfig {
   Selection selection;
   uint64_t seed = 0;
@@ -92,6 +99,10 @@ struct RunConfig {
 
   /// The words that start a replay command, before the case's file and id are added.
   std::vector<std::string> replay_words = {"opgauge", "run"};
+
+  Platform platform(const DeviceInfo& opened) const {
+    return {architecture, delegate.name, opened.driver};
+  }
 
   DelegateConfig delegate_config() const {
     const std::chrono::duration<double> timeout(timeout_seconds);

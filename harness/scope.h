@@ -11,13 +11,6 @@
 
 namespace opgauge {
 
-/// What a run is on.
-struct Platform {
-  std::string architecture;
-  std::string delegate;
-  std::string driver;
-};
-
 /// Each list holds patterns, and an empty one matches everything.
 struct Scope {
   std::vector<std::string> architectures;

@@ -20,9 +20,9 @@ Review review(const Case& bound, const RunConfig& config) {
   try {
     Script script(bound, config);
     Tolerances no_rules({}, {});
-    Review found{judge_expected(bound, script[0])};
+    Review found{script.judgement_of_expected()};
     for (size_t run = 0; run < script.size(); ++run) {
-      const Tensor& output = script[run].prepare(no_rules, Layout::Buffer);
+      const Tensor& output = script[run].first_reference_output(no_rules, Layout::Buffer);
       if (run == 0) found.warning = weak_output_warning(bound, output);
     }
     return found;

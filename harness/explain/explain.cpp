@@ -20,8 +20,7 @@ class Inquest {
         bench_(bench),
         layout_(bound.layouts.front()),
         script_(bound, bench.config),
-        tolerances_(bench.rules, {bench.config.architecture, bench.config.delegate.name,
-                                  bench.delegate.device().driver}) {}
+        tolerances_(bench.rules, bench.config.platform(bench.delegate.device())) {}
 
   Explanation conduct() {
     found_.result = bench_.judge(case_);
@@ -47,7 +46,7 @@ class Inquest {
   void examine_runs() {
     std::vector<Outputs> outputs;
     try {
-      outputs = Performance(bench_.delegate, script_, layout_).finish();
+      outputs = Performance(bench_.delegate, script_, layout_).finish(tolerances_);
     } catch (const std::exception& error) {
       found_.hint = fmt::format("the case ran at first, but not again: {}", error.what());
       return;
@@ -72,7 +71,7 @@ class Inquest {
       const size_t node = first_at_fault(ratios);
       if (!judgement.failed() || ratios[node] > 1) return examine_node(run, node, outputs.trace);
     }
-    const bool is_single = expectation.is_single_op();
+    const bool is_single = graph.is_single_op();
     if (!is_single) found_.subject += "the whole graph's ";
     examine_outputs(
         {graph, is_single ? graph.nodes.data() : nullptr, expectation.inputs(), case_.dtype},
@@ -88,10 +87,7 @@ class Inquest {
   void examine_node(size_t run, size_t position, const std::vector<Tensor>& trace) {
     const Graph& graph = script_[run].graph();
     const Node& node = graph.nodes[position];
-    std::vector<Tensor> values = script_[run].inputs();
-    values.resize(graph.values.size());
-    const std::vector<ValueId> traced = traced_graph(graph).outputs;
-    for (size_t i = 0; i < traced.size(); ++i) values[static_cast<size_t>(traced[i])] = trace[i];
+    const std::vector<Tensor> values = values_of_trace(graph, script_[run].inputs(), trace);
     std::vector<Tensor> given;
     for (const ValueId id : node.outputs) given.push_back(values[static_cast<size_t>(id)]);
 

@@ -48,14 +48,14 @@ MutantTrial::MutantTrial(const RunConfig& config, const std::vector<ToleranceRul
     : config_(config),
       rules_(rules),
       sound_(config),
-      tolerances_(rules, {config.architecture, config.delegate.name, sound_.device().driver}) {}
+      tolerances_(rules, config.platform(sound_.device())) {}
 
 std::optional<MutantTrial::Attempt> MutantTrial::attempt(Delegate& delegate, Script& script,
                                                          Layout layout, const Rule& rule) {
   Attempt made = {&script.source(), layout};
   std::vector<Outputs> outputs;
   try {
-    outputs = Performance(delegate, script, layout).finish();
+    outputs = Performance(delegate, script, layout).finish(tolerances_);
   } catch (const Unsupported&) {
     return std::nullopt;
   } catch (const std::exception& error) {

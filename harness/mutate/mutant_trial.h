@@ -61,8 +61,8 @@ class MutantTrial {
   using Rule = std::function<Judgement(Script&, size_t run, const Outputs&, Layout)>;
 
   /// Nothing if the case is unsupported. A crash, a hang or an error fails.
-  static std::optional<Attempt> attempt(Delegate& delegate, Script& script, Layout layout,
-                                        const Rule& rule);
+  std::optional<Attempt> attempt(Delegate& delegate, Script& script, Layout layout,
+                                 const Rule& rule);
 
   /// Up to the first that counts against the mutant, which is then the only one that has failed.
   std::vector<Attempt> attempts(Delegate& mutated, const Case& bound, const Rule& rule);

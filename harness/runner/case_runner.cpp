@@ -87,7 +87,7 @@ CaseRunner::CaseRunner(const RunConfig& config, Delegate& delegate,
                        const std::vector<ToleranceRule>& rules, Watch watch)
     : config_(config),
       delegate_(delegate),
-      tolerances_(rules, {config.architecture, config.delegate.name, delegate.device().driver}),
+      tolerances_(rules, config.platform(delegate.device())),
       watch_(std::move(watch)) {}
 
 void CaseRunner::run(std::span<const Job> jobs, const Report& report) {
@@ -129,7 +129,7 @@ void CaseRunner::finish(Attempt& attempt) {
   {
     // Before the wait, so that the reference and the device work at the same time.
     const Stopwatch stopwatch(attempt.seconds);
-    script[0].prepare(tolerances_, attempt.job.layout);
+    script[0].first_reference_output(tolerances_, attempt.job.layout);
   }
   attempt.call_delegate(watch_, [&] { attempt.outputs = attempt.performance->read(); });
   if (attempt.stopped_with || !needs_traces(attempt)) return;
@@ -138,11 +138,7 @@ void CaseRunner::finish(Attempt& attempt) {
 
 bool CaseRunner::needs_traces(Attempt& attempt) {
   const Stopwatch stopwatch(attempt.seconds);
-  Script& script = *attempt.script;
-  for (size_t run = 0; run < script.size(); ++run) {
-    if (script[run].needs_trace(attempt.outputs[run], tolerances_, attempt.job.layout)) return true;
-  }
-  return false;
+  return attempt.script->needs_traces(attempt.outputs, tolerances_, attempt.job.layout);
 }
 
 Result CaseRunner::judge(const Attempt& attempt) {
@@ -158,9 +154,7 @@ Result CaseRunner::judge(const Attempt& attempt) {
     if (one.failed()) one.message = script.describe_failure(run, attempt.outputs[run], one.message);
     all.include(std::move(one));
   }
-  if (Judgement expected = judge_expected(*job.source, script[0]); expected.failed()) {
-    all.include(std::move(expected));
-  }
+  if (script.judgement_of_expected().failed()) all.include(script.judgement_of_expected());
   all.details.tokens = script.tokens();
   Result result = result_of(job, config_, all.failed() ? Status::Fail : Status::Pass,
                             std::move(all.message), std::move(all.details));
@@ -169,7 +163,8 @@ Result CaseRunner::judge(const Attempt& attempt) {
   result.bound_used = all.bound_used;
   result.worst_element = all.worst_element;
   result.rule = std::move(all.rule);
-  result.warning = weak_output_warning(*job.source, script[0].prepare(tolerances_, job.layout));
+  result.warning =
+      weak_output_warning(*job.source, script[0].first_reference_output(tolerances_, job.layout));
   return result;
 }
 

@@ -47,9 +47,9 @@ std::vector<Outputs> Performance::read() {
   return outputs;
 }
 
-std::vector<Outputs> Performance::finish() {
+std::vector<Outputs> Performance::finish(Tolerances& tolerances) {
   std::vector<Outputs> outputs = read();
-  if (!script_[0].is_single_op()) add_traces(outputs);
+  if (script_.needs_traces(outputs, tolerances, layout_)) add_traces(outputs);
   return outputs;
 }
 

@@ -1,4 +1,4 @@
-// A script, played by a delegate in one layout. Nothing here judges.
+// A script, played by a delegate in one layout.
 #pragma once
 
 #include <memory>
@@ -20,8 +20,8 @@ class Performance {
   /// Plays the script again on the traced build.
   void add_traces(std::vector<Outputs>& outputs);
 
-  /// `read`, and for a graph `add_traces`.
-  std::vector<Outputs> finish();
+  /// `read`, and `add_traces` if the script needs them under these tolerances.
+  std::vector<Outputs> finish(Tolerances& tolerances);
 
  private:
   std::unique_ptr<Program> start(const Graph& graph, bool traced);

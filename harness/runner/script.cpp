@@ -7,6 +7,7 @@
 #include "cases/random.h"
 #include "harness/binding.h"
 #include "harness/runner/decoder.h"
+#include "harness/verdict/case_review.h"
 
 namespace opgauge {
 
@@ -50,6 +51,18 @@ void Script::add_generation_steps() {
 int64_t Script::sample(size_t step, const Tensor& logits) const {
   const uint32_t word = RandomStream(stream_of(source_.name, seed_), step).words(1)[0];
   return sample_token(logits, source_.generation->config.temperature, word * 0x1p-32);
+}
+
+bool Script::needs_traces(const std::vector<Outputs>& outputs, Tolerances& tolerances,
+                          Layout layout) {
+  for (size_t run = 0; run < size(); ++run) {
+    if ((*this)[run].needs_trace(outputs[run], tolerances, layout)) return true;
+  }
+  return false;
+}
+
+const Judgement& Script::judgement_of_expected() {
+  return of_expected_ ? *of_expected_ : of_expected_.emplace(judge_expected(source_, runs_[0]));
 }
 
 IntList Script::tokens() const {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ class Script {
   const Case& source() const { return source_; }
   size_t size() const { return warm_up_runs_ + runs_.size(); }
   Expectation& operator[](size_t run) { return runs_[run % runs_.size()]; }
+
+  /// Whether the outputs of the runs, which have no traces yet, leave open if every node is right.
+  bool needs_traces(const std::vector<Outputs>& outputs, Tolerances& tolerances, Layout layout);
+
+  /// Of the case's `expected` against the reference.
+  const Judgement& judgement_of_expected();
 
   /// `failure`, with which run it was on and, in a generation, what it does to the next token.
   std::string describe_failure(size_t run, const Outputs& outputs,
@@ -42,6 +49,7 @@ class Script {
   /// A warm-up plays all the runs once more.
   size_t warm_up_runs_ = 0;
   IntList new_tokens_;
+  std::optional<Judgement> of_expected_;
 };
 
 }  // namespace opgauge

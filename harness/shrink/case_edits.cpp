@@ -73,6 +73,7 @@ Case with_nodes(const Case& bound, const std::vector<bool>& kept,
                 const std::function<TensorSource(ValueId)>& source_of) {
   const Graph& whole = bound.graph;
   Case part = bound;
+  part.fused = false;
   part.graph = {};
   part.inputs.clear();
   std::set<ValueId> read;

@@ -53,6 +53,20 @@ TEST_F(ShrinkTest, KeepsTheSizeThatTheFaultNeeds) {
   EXPECT_EQ(found.graph.nodes[0].real("alpha"), 1);
 }
 
+TEST_F(ShrinkTest, DropsNodesOfAFusedGraph) {
+  // The `add` is wrong only after an `exp`.
+  const DelegateFactory wrong_fusion = test::faulty_delegate({.in_graph = [](Graph& graph) {
+    if (graph.nodes.size() > 1 && graph.nodes[0].op == "aten.exp.default" &&
+        graph.nodes[1].op == "aten.add.Tensor") {
+      graph.nodes[1].arguments.back().value = 100.0;
+    }
+  }});
+  const Case found = smallest(
+      test::bound_case(fmt::format(R"("fused": true, {})", test::kChainOfThree)), wrong_fusion);
+  EXPECT_EQ(found.graph.nodes.size(), 2);
+  EXPECT_FALSE(found.fused);
+}
+
 TEST_F(ShrinkTest, KeepsTheOneValueThatFails) {
   const Case bound = test::op_case("aten.neg.default", R"("self": {"shape": [9, 31, 33]})");
   const double unlucky = bound.input(0, 0).number_at(5000);

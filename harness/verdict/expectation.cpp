@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cases/error.h"
-
 namespace opgauge {
 namespace {
 
@@ -13,36 +11,13 @@ NodeTolerances tolerances_by_node(Tolerances& tolerances, DType dtype, Layout la
   };
 }
 
-/// Whether the plain build gave the very bits that the traced one did.
-bool agrees_with_trace(const Graph& graph, const Outputs& outputs) {
-  const std::vector<ValueId> traced = traced_graph(graph).outputs;
-  for (size_t i = 0; i < graph.outputs.size(); ++i) {
-    const auto position = std::ranges::find(traced, graph.outputs[i]) - traced.begin();
-    if (outputs.tensors[i] != outputs.trace[position]) return false;
-  }
-  return true;
-}
-
 }  // namespace
-
-Graph traced_graph(const Graph& graph) {
-  Graph traced = graph;
-  traced.outputs.clear();
-  for (const Node& node : graph.nodes) {
-    traced.outputs.insert(traced.outputs.end(), node.outputs.begin(), node.outputs.end());
-  }
-  return traced;
-}
 
 Expectation::Expectation(const Case& source, Graph graph, std::vector<Tensor> inputs)
     : graph_(std::move(graph)),
       case_dtype_(source.dtype),
       fused_(source.fused),
       inputs_(std::move(inputs)) {}
-
-bool Expectation::is_single_op() const {
-  return graph_.nodes.size() == 1 && graph_.nodes[0].outputs == graph_.outputs;
-}
 
 GraphValues& Expectation::graph_values() {
   return graph_values_ ? *graph_values_ : graph_values_.emplace(graph_, inputs_);
@@ -58,12 +33,12 @@ Oracle& Expectation::last_node_oracle() {
 }
 
 Oracle& Expectation::oracle(Tolerances& tolerances, Layout layout) {
-  if (is_single_op()) return last_node_oracle();
+  if (graph_.is_single_op()) return last_node_oracle();
   return graph_values().oracle(tolerances_by_node(tolerances, case_dtype_, layout));
 }
 
-const Tensor& Expectation::prepare(Tolerances& tolerances, Layout layout) {
-  if (!is_single_op() && !fused_) {
+const Tensor& Expectation::first_reference_output(Tolerances& tolerances, Layout layout) {
+  if (!graph_.is_single_op() && !fused_) {
     return graph_values().in_float()[static_cast<size_t>(graph_.outputs[0])];
   }
   const Tolerance& tolerance = tolerances.of(graph_.nodes.back().op, case_dtype_, layout);
@@ -71,7 +46,7 @@ const Tensor& Expectation::prepare(Tolerances& tolerances, Layout layout) {
 }
 
 Tolerance Expectation::tolerance(Tolerances& tolerances, Layout layout) const {
-  return tolerances.of(is_single_op() ? graph_.nodes[0].op : "graph", case_dtype_, layout);
+  return tolerances.of(graph_.is_single_op() ? graph_.nodes[0].op : "graph", case_dtype_, layout);
 }
 
 std::vector<Tensor> Expectation::stored_reference_outputs() {
@@ -83,8 +58,12 @@ std::vector<Tensor> Expectation::stored_reference_outputs() {
 }
 
 bool Expectation::needs_trace(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
-  if (is_single_op()) return false;
-  return !fused_ || judge_last_node(outputs, tolerances, layout).failed();
+  if (graph_.is_single_op()) return false;
+  if (!fused_) return true;
+  Judgement as_one_op = judge_last_node(outputs, tolerances, layout);
+  if (as_one_op.failed()) return true;
+  last_judged_ = {outputs, tolerances_in_use(tolerances, layout), std::move(as_one_op)};
+  return false;
 }
 
 Judgement Expectation::judge_last_node(const Outputs& outputs, Tolerances& tolerances,
@@ -93,12 +72,17 @@ Judgement Expectation::judge_last_node(const Outputs& outputs, Tolerances& toler
                        tolerances.of(graph_.nodes.back().op, case_dtype_, layout));
 }
 
-Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
+std::vector<Tolerance> Expectation::tolerances_in_use(Tolerances& tolerances, Layout layout) const {
   std::vector<Tolerance> in_use = {tolerance(tolerances, layout)};
-  if (!is_single_op()) {
+  if (!graph_.is_single_op()) {
     std::ranges::transform(graph_.nodes, std::back_inserter(in_use),
                            tolerances_by_node(tolerances, case_dtype_, layout));
   }
+  return in_use;
+}
+
+Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
+  std::vector<Tolerance> in_use = tolerances_in_use(tolerances, layout);
   if (!last_judged_ || last_judged_->tolerances != in_use || last_judged_->outputs != outputs) {
     last_judged_ = {outputs, std::move(in_use), judge_anew(outputs, tolerances, layout)};
   }
@@ -106,9 +90,9 @@ Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Lay
 }
 
 Judgement Expectation::judge_anew(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
-  if (is_single_op() || (fused_ && outputs.trace.empty())) {
+  if (graph_.is_single_op() || (fused_ && outputs.trace.empty())) {
     Judgement as_one_op = judge_last_node(outputs, tolerances, layout);
-    if (is_single_op() || !as_one_op.failed()) return as_one_op;
+    if (graph_.is_single_op() || !as_one_op.failed()) return as_one_op;
   }
   const auto judge_whole = [&] {
     return judge_outputs(outputs.tensors, graph_, graph_.outputs, oracle(tolerances, layout),
@@ -117,7 +101,8 @@ Judgement Expectation::judge_anew(const Outputs& outputs, Tolerances& tolerances
   if (outputs.trace.empty()) return judge_whole();
 
   Judgement by_node =
-      judge_nodes(outputs.trace, tolerances_by_node(tolerances, case_dtype_, layout));
+      judge_nodes(graph_, values_of_trace(graph_, inputs_, outputs.trace), graph_values(),
+                  tolerances_by_node(tolerances, case_dtype_, layout));
   // If these very outputs came of nodes that were all within their bounds, nothing is at fault.
   if (by_node.failed() || agrees_with_trace(graph_, outputs)) return by_node;
 
@@ -134,47 +119,6 @@ Judgement Expectation::judge_anew(const Outputs& outputs, Tolerances& tolerances
   return whole;
 }
 
-Judgement Expectation::judge_nodes(const std::vector<Tensor>& trace,
-                                   const NodeTolerances& tolerances) {
-  std::vector<Tensor> values = inputs_;
-  values.resize(graph_.values.size());
-  std::span<const Tensor> remaining = trace;
-  std::vector<NodeError> nodes;
-  Judgement all;
-  for (const Node& node : graph_.nodes) {
-    const auto given = remaining.first(node.outputs.size());
-    remaining = remaining.subspan(given.size());
-    const std::string& name = graph_[node.outputs[0]].name;
-
-    NodeOracle oracle(graph_, node, values);
-    Judgement own;
-    try {
-      own = judge_outputs(given, graph_, node.outputs, oracle, tolerances(node));
-    } catch (const InputError&) {
-      // An earlier node's wrong result is not a valid input here, such as an index out of range.
-      if (all.failed()) break;
-      throw;
-    }
-    const bool has_right_types = !own.failed() || own.details.output.has_value();
-    NodeError& error = nodes.emplace_back(NodeError{name, node.op, own.error_ratio});
-    if (own.failed()) {
-      own.message = fmt::format("first at node {}, \"{}\" ({}): {}", nodes.size() - 1, name,
-                                node.op, own.message);
-    }
-    all.include(std::move(own));
-    if (!has_right_types) break;
-
-    const auto first = static_cast<size_t>(node.outputs[0]);
-    const Tensor& exact = graph_values().in_double()[first];
-    error.delegate_drift = drift(given[0], exact);
-    error.reference_drift = drift(graph_values().in_float()[first], exact);
-    for (size_t i = 0; i < given.size(); ++i)
-      values[static_cast<size_t>(node.outputs[i])] = given[i];
-  }
-  all.details.nodes = std::move(nodes);
-  return all;
-}
-
 Judgement Expectation::judge_third_party(const std::vector<Tensor>& outputs) {
   // PyTorch's own float16 kernels round some intermediate values to float16.
   const bool has_float16 = std::ranges::any_of(
@@ -184,7 +128,7 @@ Judgement Expectation::judge_third_party(const std::vector<Tensor>& outputs) {
                            .flushes_float32_subnormals = true,
                            .flushes_float16_subnormals = true}},
                          {});
-  return judge({outputs}, third_party, Layout::Buffer);
+  return judge_anew({outputs}, third_party, Layout::Buffer);
 }
 
 }  // namespace opgauge

@@ -7,24 +7,10 @@
 #include <vector>
 
 #include "cases/case.h"
-#include "harness/verdict/graph_oracle.h"
-#include "harness/verdict/judgement.h"
 #include "harness/verdict/tolerances.h"
+#include "harness/verdict/trace.h"
 
 namespace opgauge {
-
-/// What a delegate gave on one run.
-struct Outputs {
-  std::vector<Tensor> tensors;
-
-  /// Of a graph's traced build: every computed value, in the order of the nodes. Empty otherwise.
-  std::vector<Tensor> trace;
-
-  bool operator==(const Outputs&) const = default;
-};
-
-/// `graph` with every computed value as an output.
-Graph traced_graph(const Graph& graph);
 
 class Expectation {
  public:
@@ -36,17 +22,14 @@ class Expectation {
   const Graph& graph() const { return graph_; }
   const std::vector<Tensor>& inputs() const { return inputs_; }
 
-  /// Whether the graph's outputs are those of its only node, whose own bounds then serve.
-  bool is_single_op() const;
-
   /// For the graph's outputs.
   Oracle& oracle(Tolerances& tolerances, Layout layout);
 
   /// The tolerance by which the graph's outputs are judged.
   Tolerance tolerance(Tolerances& tolerances, Layout layout) const;
 
-  /// The reference's first output. This computes what judging a right result will need.
-  const Tensor& prepare(Tolerances& tolerances, Layout layout);
+  /// The first call computes all that judging a right result will need.
+  const Tensor& first_reference_output(Tolerances& tolerances, Layout layout);
 
   /// Whether these outputs, which have no trace yet, leave open if every node is right.
   bool needs_trace(const Outputs& outputs, Tolerances& tolerances, Layout layout);
@@ -54,6 +37,8 @@ class Expectation {
   /// The reference's outputs in their own dtypes.
   std::vector<Tensor> stored_reference_outputs();
 
+  /// A single op by its own bounds. A graph node by node if it has a trace, and end to end if it
+  /// has none or the two builds differ.
   Judgement judge(const Outputs& outputs, Tolerances& tolerances, Layout layout);
 
   /// Holds a third party's outputs against the reference, under no platform's rules.
@@ -62,9 +47,9 @@ class Expectation {
  private:
   GraphValues& graph_values();
   Oracle& last_node_oracle();
+  std::vector<Tolerance> tolerances_in_use(Tolerances& tolerances, Layout layout) const;
   Judgement judge_anew(const Outputs& outputs, Tolerances& tolerances, Layout layout);
   Judgement judge_last_node(const Outputs& outputs, Tolerances& tolerances, Layout layout);
-  Judgement judge_nodes(const std::vector<Tensor>& trace, const NodeTolerances& tolerances);
 
   Graph graph_;
   DType case_dtype_;
