@@ -18,6 +18,9 @@ add_subdirectory(harness)
 if(OPGAUGE_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
+if(OPGAUGE_LINT)
+  include(cmake/Lint.cmake)
+endif()
 
 # The program looks for its data in ../share/opgauge, here as where it is installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)

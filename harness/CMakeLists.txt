@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-opgauge_library(harness SUBFOLDERS commands explain fuzz measure mutate runner shrink verdict
+opgauge_library(harness SUBFOLDERS commands edits explain fuzz measure mutate runner shrink verdict
   PUBLIC opgauge_cases opgauge_delegate opgauge_reference opgauge_reports
   PRIVATE opgauge_builtin opgauge_files nlohmann_json::nlohmann_json Threads::Threads
           $<BUILD_INTERFACE:CLI11::CLI11>

@@ -7,7 +7,7 @@
 #include "cases/error.h"
 #include "harness/commands/commands.h"
 #include "harness/fuzz/fuzz.h"
-#include "harness/options.h"
+#include "harness/option_groups.h"
 #include "harness/shrink/shrink.h"
 
 namespace opgauge {
@@ -68,88 +68,6 @@ class CommandLine {
     throw InputError(unknown_name("command", name, names));
   }
 
-  /// An option that may be given many times, and takes one word each time.
-  static CLI::Option* add_repeatable(CLI::App& command, const std::string& name,
-                                     Options::Words& words, const std::string& type,
-                                     const std::string& purpose) {
-    return command.add_option(name, words, purpose)->type_name(type)->allow_extra_args(false);
-  }
-
-  void add_paths(CLI::App& command) {
-    command.add_option("PATH", options_.paths,
-                       "Case files or folders; by default the bundled suite");
-  }
-
-  void add_kinds(CLI::App& command) {
-    add_repeatable(command, "--op", options_.ops, "NAME", "Such as aten.add.Tensor, add or graph")
-        ->delimiter(',');
-    add_repeatable(command, "--dtype", options_.dtypes, "T", "Such as float16")->delimiter(',');
-    add_repeatable(command, "--layout", options_.layouts, "L", "Such as buffer or channels_packed")
-        ->delimiter(',');
-  }
-
-  void add_selection(CLI::App& command) {
-    add_paths(command);
-    add_kinds(command);
-    add_repeatable(command, "--tag", options_.tags, "T", "Such as smoke, special or large")
-        ->delimiter(',');
-    add_repeatable(command, "--skip-tag", options_.excluded_tags, "T",
-                   "Leave out cases with this tag")
-        ->delimiter(',');
-    add_repeatable(command, "--filter", options_.filters, "GLOB", "Ids that match this");
-    command.add_option("--shard", options_.shard, "Part I of N, of about equal cost")
-        ->type_name("I/N");
-    add_common(command);
-  }
-
-  void add_common(CLI::App& command) {
-    command.add_option("--seed", options_.seed, "Of the generated inputs; by default 0")
-        ->type_name("N");
-    command.add_option("-j,--jobs", options_.jobs, "Workers; by default one for each core")
-        ->check(CLI::Range(1, 1024));
-    command.add_option("--project", options_.project, "By default the nearest opgauge.json")
-        ->type_name("FILE");
-  }
-
-  void add_delegate(CLI::App& command) {
-    command
-        .add_option("--delegate", options_.delegate, "builtin, executorch, ggml, files or your own")
-        ->type_name("NAME");
-    command.add_option("--device", options_.device, "An index from `devices`, or part of a name")
-        ->type_name("DEVICE");
-    command.add_option("--timeout", options_.timeout_seconds, "For one case; by default 60")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, kLongestTimeoutSeconds).description(""));
-    add_repeatable(command, "--tolerances", options_.tolerances, "PATH", "More tolerance rules");
-  }
-
-  void add_generation(CLI::App& command) {
-    GenerationOverrides::for_each(
-        options_.generation,
-        [&]<class T>(const std::string& name, const char* purpose, std::optional<T>& field) {
-          CLI::Option* option = nullptr;
-          if constexpr (std::is_same_v<T, bool>) {
-            option = command.add_flag_function(
-                fmt::format("--{0},!--no-{0}", name),
-                [&field](int64_t count) { field = count > 0; }, purpose);
-          } else {
-            option = command.add_option("--" + name, field, purpose);
-          }
-          option->group("In place of a generation case's own config");
-        });
-  }
-
-  void add_known_failures(CLI::App& command) {
-    add_repeatable(command, "--known-failures", options_.known_failures, "PATH",
-                   "More known failures");
-    command.add_flag("--ignore-known-failures", options_.ignore_known_failures,
-                     "Report every failure as one");
-  }
-
-  CLI::Option* add_out(CLI::App& command, const std::string& purpose) {
-    return command.add_option("--out", options_.out, purpose)->type_name("DIR");
-  }
-
   RunConfig config() const { return make_config(options_, program_); }
 
   /// For a command that runs no delegate, whichever the project file names.
@@ -159,35 +77,38 @@ class CommandLine {
   }
 
   void add_judging_commands() {
-    CLI::App& run = add_command("run", "Judge cases through a delegate",
-                                [this] { return run_command(config(), file_); });
-    add_selection(run);
-    add_delegate(run);
-    add_known_failures(run);
-    add_generation(run);
-    add_out(run, "For the reports; by default opgauge-report");
-    run.add_option("--update-known-failures", file_, "Make this file agree with the run")
+    CLI::App& run = add_command("run", "Judge cases through a delegate", [this] {
+      return run_command(config(), known_failures_to_update_);
+    });
+    add_selection(run, options_);
+    add_delegate(run, options_);
+    add_known_failures(run, options_);
+    add_generation(run, options_);
+    add_out(run, options_, "For the reports; by default opgauge-report");
+    run.add_option("--update-known-failures", known_failures_to_update_,
+                   "Make this file agree with the run")
         ->type_name("FILE");
     run.add_option("--repeat", options_.repeat, "Run each case N times and compare the bits")
         ->check(CLI::Range(1, 1'000'000));
 
     add_selection(add_command("validate", "Check cases and run the reference, without Vulkan",
-                              [this] { return validate_command(config_without_delegate()); }));
+                              [this] { return validate_command(config_without_delegate()); }),
+                  options_);
 
     CLI::App& to_files = add_command("export", "Write each case as a file with its tensors",
                                      [this] { return export_command(config_without_delegate()); });
-    add_selection(to_files);
-    add_generation(to_files);
-    add_out(to_files, "For NAME.json and NAME.safetensors")->required();
+    add_selection(to_files, options_);
+    add_generation(to_files, options_);
+    add_out(to_files, options_, "For NAME.json and NAME.safetensors")->required();
   }
 
   void add_measuring_commands() {
     CLI::App& calibrate =
         add_command("calibrate", "Measure errors over many seeds, and propose tolerance rules",
                     [this] { return calibrate_command(config(), calibrate_); });
-    add_selection(calibrate);
-    add_delegate(calibrate);
-    add_known_failures(calibrate);
+    add_selection(calibrate, options_);
+    add_delegate(calibrate, options_);
+    add_known_failures(calibrate, options_);
     calibrate.add_option("--seeds", calibrate_.seeds, "How many, from --seed on; by default 8")
         ->check(CLI::Range(1, 1'000'000));
     calibrate
@@ -202,19 +123,19 @@ class CommandLine {
     sweep.add_option("--dtype", sweep_.dtype, "float16, the default, or float32")->type_name("T");
     sweep.add_option("--layout", sweep_.layout, "By default buffer")->type_name("L");
     add_repeatable(sweep, "--arg", sweep_.arguments, "NAME=VALUE", "Another argument of the op");
-    add_common(sweep);
-    add_delegate(sweep);
-    add_out(sweep, "For the reports; by default opgauge-report");
+    add_common(sweep, options_);
+    add_delegate(sweep, options_);
+    add_out(sweep, options_, "For the reports; by default opgauge-report");
   }
 
   CLI::App& add_one_case_command(const std::string& name, const std::string& purpose,
                                  std::function<int()> action) {
     CLI::App& command = add_command(name, purpose, std::move(action));
     command.add_option("ID", id_, "As `list` or a report gives it")->required();
-    add_paths(command);
-    add_common(command);
-    add_delegate(command);
-    add_generation(command);
+    add_paths(command, options_);
+    add_common(command, options_);
+    add_delegate(command, options_);
+    add_generation(command, options_);
     return command;
   }
 
@@ -235,11 +156,11 @@ class CommandLine {
       if (options_.out.empty()) options_.out = "opgauge-fuzz";
       return fuzz_command(config(), fuzz_budget_, options_.paths);
     });
-    add_paths(fuzz);
-    add_kinds(fuzz);
-    add_common(fuzz);
-    add_delegate(fuzz);
-    add_out(fuzz, "For the shrunk cases; by default opgauge-fuzz");
+    add_paths(fuzz, options_);
+    add_kinds(fuzz, options_);
+    add_common(fuzz, options_);
+    add_delegate(fuzz, options_);
+    add_out(fuzz, options_, "For the shrunk cases; by default opgauge-fuzz");
     CLI::Option* seconds =
         fuzz.add_option("--seconds", fuzz_budget_.seconds, "Draw for so long; by default 60")
             ->check(CLI::Range(0.0, kLongestTimeoutSeconds).description(""));
@@ -254,10 +175,10 @@ class CommandLine {
     CLI::App& mutate =
         add_command("mutate", "Plant faults in the built-in kernels, and count those caught",
                     [this] { return mutate_command(config_without_delegate(), mutants_); });
-    add_selection(mutate);
-    add_delegate(mutate);
+    add_selection(mutate, options_);
+    add_delegate(mutate, options_);
     mutate.remove_option(mutate.get_option("--delegate"));
-    add_out(mutate, "For mutants.json; by default opgauge-report");
+    add_out(mutate, options_, "For mutants.json; by default opgauge-report");
     add_repeatable(mutate, "--mutant", mutants_.patterns, "GLOB", "A name, family or kind");
     mutate.add_option("--sample", mutants_.sample, "Only so many, chosen by the seed")
         ->check(CLI::Range(1, 1'000'000).description(""));
@@ -266,11 +187,13 @@ class CommandLine {
 
   void add_listing_commands() {
     add_selection(add_command("list", "Print case ids",
-                              [this] { return list_command(config_without_delegate()); }));
-    CLI::App& ops = add_command("ops", "Print the operators, with their coverage",
-                                [this] { return ops_command(config_without_delegate(), flag_); });
-    add_selection(ops);
-    ops.add_flag("--schemas", flag_, "Print their arguments instead");
+                              [this] { return list_command(config_without_delegate()); }),
+                  options_);
+    CLI::App& ops = add_command("ops", "Print the operators, with their coverage", [this] {
+      return ops_command(config_without_delegate(), prints_schemas_);
+    });
+    add_selection(ops, options_);
+    ops.add_flag("--schemas", prints_schemas_, "Print their arguments instead");
     add_command("devices", "Print the Vulkan devices", devices_command);
   }
 
@@ -279,7 +202,7 @@ class CommandLine {
       return merge_command({reports_.begin(), reports_.end()}, config_without_delegate().out);
     });
     merge.add_option("REPORT", reports_, "Each shard's report.json or folder")->required();
-    add_out(merge, "For the joined reports; by default opgauge-report");
+    add_out(merge, options_, "For the joined reports; by default opgauge-report");
 
     add_command("diff", "Compare two reports; exits with 1 on a regression",
                 [this] { return diff_command(reports_[0], reports_[1]); })
@@ -298,8 +221,8 @@ class CommandLine {
   CalibrateOptions calibrate_;
   SweepOptions sweep_;
   Options::Words reports_;
-  std::string file_;
-  bool flag_ = false;
+  std::string known_failures_to_update_;
+  bool prints_schemas_ = false;
   FuzzBudget fuzz_budget_;
   MutantChoice mutants_;
   std::string id_;

@@ -24,6 +24,7 @@ Ops join_families() {
       rearranging_ops,
       assembling_ops,
       indexing_ops,
+      advanced_index_ops,
       creation_ops,
 
       // Sums of many terms, and what is built from them.
@@ -33,7 +34,8 @@ Ops join_families() {
       reduction_ops,
       norm_ops,
       softmax_ops,
-      transformer_ops,
+      attention_ops,
+      rotary_ops,
       upsample_ops,
       grid_sampler_ops,
       quantization_ops,

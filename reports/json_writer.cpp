@@ -4,17 +4,12 @@
 #include <iterator>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "cases/json_text.h"
 #include "reports/formats.h"
 
 namespace opgauge {
 namespace {
-
-std::string dumped(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 /// Appends one JSON object to a text, member by member, until `close`.
 class ObjectWriter {
@@ -196,9 +191,15 @@ std::string format_json(const Report& report) {
   shard.number("count", report.shard.count);
   shard.text("selection", report.shard.selection);
   shard.close();
-  object.key("counters") += dumped(report.counters);
-  object.key("rules") += dumped(report.rules);
-  object.key("partial") += dumped(report.partial);
+  std::vector<std::string> counters;
+  for (const auto& [name, count] : report.counters)
+    counters.push_back(json_member(name, std::to_string(count)));
+  object.key("counters") += json_object(counters);
+  std::vector<std::string> rules;
+  for (const auto& [name, reason] : report.rules)
+    rules.push_back(json_member(name, json_string(reason)));
+  object.key("rules") += json_object(rules);
+  object.key("partial") += fmt::to_string(report.partial);
   object.number("seconds", to_microseconds(report.seconds));
   object.key("results") += '[';
   for (const Result& result : report.results) {

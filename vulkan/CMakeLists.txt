@@ -9,7 +9,9 @@ target_compile_definitions(opgauge_vulkan_headers INTERFACE VULKAN_HPP_NO_SMART_
 opgauge_library(delegate PUBLIC opgauge_cases
                 PRIVATE $<BUILD_INTERFACE:opgauge_vulkan_headers> ${CMAKE_DL_LIBS})
 
-add_subdirectory(builtin)
-add_subdirectory(executorch)
-add_subdirectory(files)
-add_subdirectory(ggml)
+# Each folder is a delegate.
+file(GLOB delegates CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(delegate IN LISTS delegates)
+  cmake_path(GET delegate PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -56,15 +56,15 @@ int preference_of(const VulkanDevice& device) {
   if (device.kind == "discrete GPU") return 0;
   if (device.kind == "integrated GPU") return 1;
   if (device.kind == "virtual GPU") return 2;
-  return device.info.name.starts_with("llvmpipe") ? 3 : 4;
+  return device.is_lavapipe() ? 3 : 4;
 }
 
 bool is_wanted(const VulkanDevice& device, const std::string& wanted) {
   if (wanted.find_first_not_of("0123456789") == std::string::npos) {
     return wanted == std::to_string(device.index);
   }
-  const bool lavapipe = contains_ignoring_case(wanted, "lavapipe");
-  return contains_ignoring_case(device.info.name, lavapipe ? "llvmpipe" : wanted);
+  if (contains_ignoring_case(wanted, "lavapipe")) return device.is_lavapipe();
+  return contains_ignoring_case(device.info.name, wanted);
 }
 
 }  // namespace

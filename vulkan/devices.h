@@ -22,6 +22,8 @@ struct VulkanDevice {
 
   /// Keeps the drivers loaded, which spares a back end's own instance some 30 ms.
   std::shared_ptr<const void> instance;
+
+  bool is_lavapipe() const { return info.name.starts_with("llvmpipe"); }
 };
 
 /// Empty if there is no driver.

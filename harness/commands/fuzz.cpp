@@ -59,7 +59,7 @@ int fuzz_command(const RunConfig& config, const FuzzBudget& budget,
     if (interrupting_signal() == 0) shrink_finding(finding, config, rules);
     std::fflush(stdout);
   }
-  if (interrupting_signal() != 0) return 128 + interrupting_signal();
+  if (const auto status = exit_status_of_interrupt()) return *status;
   return outcome.judged > 0 && outcome.findings.empty() ? 0 : 1;
 }
 

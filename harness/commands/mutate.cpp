@@ -48,7 +48,7 @@ int mutate_command(RunConfig config, const MutantChoice& choice) {
   const std::filesystem::path file = config.out / "mutants.json";
   replace_file(file, mutate::to_json(scored, environment));
   fmt::print(stderr, "Report: {}\n", file.string());
-  if (interrupting_signal() != 0) return 128 + interrupting_signal();
+  if (const auto status = exit_status_of_interrupt()) return *status;
   return mutate::score_of(scored).is_enough() ? 0 : 1;
 }
 

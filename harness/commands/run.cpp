@@ -47,7 +47,7 @@ int run_command(RunConfig config, const std::filesystem::path& known_failures_to
   std::fflush(stdout);
   write_reports(config.out, report);
   fmt::print(stderr, "Report: {}\n", (config.out / "index.html").string());
-  if (interrupting_signal() != 0) return 128 + interrupting_signal();
+  if (const auto status = exit_status_of_interrupt()) return *status;
 
   if (!known_failures_to_update.empty()) {
     fmt::print(stderr, "{}\n",

@@ -8,8 +8,8 @@
 
 #include "cases/error.h"
 #include "cases/half.h"
-#include "harness/shrink/case_edits.h"
-#include "harness/shrink/sizes.h"
+#include "harness/edits/case_edits.h"
+#include "harness/edits/sizes.h"
 #include "harness/verdict/judgement.h"
 #include "reference/evaluate.h"
 

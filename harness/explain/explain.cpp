@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "harness/edits/case_edits.h"
 #include "harness/explain/examine.h"
 #include "harness/runner/performance.h"
-#include "harness/shrink/case_edits.h"
 
 namespace opgauge {
 namespace {

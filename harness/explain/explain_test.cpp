@@ -10,7 +10,7 @@
 #include "cases/poison.h"
 #include "harness/explain/evidence.h"
 #include "harness/runner/isolated_delegate.h"
-#include "harness/shrink/test_cases.h"
+#include "harness/test_cases.h"
 
 namespace opgauge {
 namespace {

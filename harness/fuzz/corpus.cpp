@@ -5,9 +5,9 @@
 
 #include "cases/error.h"
 #include "harness/case_cost.h"
+#include "harness/edits/case_edits.h"
+#include "harness/edits/sizes.h"
 #include "harness/runner/script.h"
-#include "harness/shrink/case_edits.h"
-#include "harness/shrink/sizes.h"
 #include "harness/verdict/case_review.h"
 
 namespace opgauge {

@@ -1,7 +1,7 @@
 #include "harness/fuzz/fuzz.h"
 
 #include "harness/fuzz/corpus.h"
-#include "harness/shrink/test_cases.h"
+#include "harness/test_cases.h"
 #include "reference/op.h"
 
 namespace opgauge {

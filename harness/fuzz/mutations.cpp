@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "harness/shrink/case_edits.h"
-#include "harness/shrink/sizes.h"
+#include "harness/edits/case_edits.h"
+#include "harness/edits/sizes.h"
 #include "reference/op.h"
 
 namespace opgauge {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/case.h"
-#include "harness/shrink/dice.h"
+#include "harness/edits/dice.h"
 
 namespace opgauge {
 

@@ -78,7 +78,7 @@ std::vector<Mutant> all_mutants() {
   const std::vector<GeneralTarget> targets = general_targets();
   for (const GeneralFault& general : general_faults()) catalogue.add(general, targets);
   for (const SpecificFault& specific : faults_of_pointwise_kernels()) catalogue.add(specific);
-  for (const SpecificFault& specific : faults_of_other_kernels()) catalogue.add(specific);
+  for (const SpecificFault& specific : faults_of_sums_and_moves()) catalogue.add(specific);
 
   for (Mutant& mutant : catalogue.mutants) mutant.family = family_of(mutant.target);
   std::ranges::sort(catalogue.mutants, {}, &Mutant::name);

@@ -72,7 +72,7 @@ struct SpecificFault {
 std::vector<GeneralFault> general_faults();
 std::vector<GeneralTarget> general_targets();
 std::vector<SpecificFault> faults_of_pointwise_kernels();
-std::vector<SpecificFault> faults_of_other_kernels();
+std::vector<SpecificFault> faults_of_sums_and_moves();
 
 /// Without their families.
 std::vector<Mutant> token_mutants();

@@ -19,4 +19,8 @@ void catch_interrupts() {
 
 int interrupting_signal() { return caught_signal; }
 
+std::optional<int> exit_status_of_interrupt() {
+  return caught_signal == 0 ? std::nullopt : std::optional(128 + caught_signal);
+}
+
 }  // namespace opgauge

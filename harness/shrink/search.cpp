@@ -10,8 +10,8 @@
 #include "cases/error.h"
 #include "harness/binding.h"
 #include "harness/case_cost.h"
+#include "harness/edits/case_edits.h"
 #include "harness/known_failures.h"
-#include "harness/shrink/case_edits.h"
 #include "reference/op.h"
 
 namespace opgauge {

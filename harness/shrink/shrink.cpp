@@ -6,8 +6,8 @@
 #include "cases/case_writer.h"
 #include "cases/error.h"
 #include "harness/binding.h"
+#include "harness/edits/case_edits.h"
 #include "harness/runner/isolated_delegate.h"
-#include "harness/shrink/case_edits.h"
 #include "reports/text.h"
 
 namespace opgauge {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "cases/fill.h"
-#include "harness/shrink/case_edits.h"
+#include "harness/edits/case_edits.h"
 #include "harness/shrink/search.h"
 #include "reference/op.h"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "harness/binding.h"
-#include "harness/shrink/case_edits.h"
+#include "harness/edits/case_edits.h"
 #include "harness/shrink/search.h"
 #include "harness/verdict/graph_oracle.h"
 

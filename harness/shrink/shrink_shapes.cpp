@@ -4,10 +4,10 @@
 #include <set>
 
 #include "harness/binding.h"
-#include "harness/shrink/case_edits.h"
-#include "harness/shrink/dice.h"
+#include "harness/edits/case_edits.h"
+#include "harness/edits/dice.h"
+#include "harness/edits/sizes.h"
 #include "harness/shrink/search.h"
-#include "harness/shrink/sizes.h"
 
 namespace opgauge {
 namespace {

@@ -6,9 +6,9 @@
 #include <rapidcheck.h>
 #include <unistd.h>
 
-#include "harness/shrink/case_edits.h"
-#include "harness/shrink/sizes.h"
-#include "harness/shrink/test_cases.h"
+#include "harness/edits/case_edits.h"
+#include "harness/edits/sizes.h"
+#include "harness/test_cases.h"
 
 namespace opgauge {
 namespace {

@@ -15,6 +15,7 @@ Ops comparison_ops();
 Ops rearranging_ops();
 Ops assembling_ops();
 Ops indexing_ops();
+Ops advanced_index_ops();
 Ops creation_ops();
 
 // Sums of many terms, and what is built from them.
@@ -24,7 +25,8 @@ Ops pooling_ops();
 Ops reduction_ops();
 Ops norm_ops();
 Ops softmax_ops();
-Ops transformer_ops();
+Ops attention_ops();
+Ops rotary_ops();
 Ops upsample_ops();
 Ops grid_sampler_ops();
 Ops quantization_ops();

@@ -1,7 +1,7 @@
 // One row for each group of ops that ExecuTorch claims alike.
 #include <functional>
 #include <map>
-#include <ranges>
+#include <sstream>
 #include <string>
 
 #include <fmt/core.h>
@@ -42,8 +42,8 @@ class ClaimTable {
  private:
   /// `names` are parted by spaces, and leave out the overload `default`.
   void add(std::string_view space, std::string_view names, const Claim& claim) {
-    for (const auto word : std::views::split(names, ' ')) {
-      const std::string name(word.begin(), word.end());
+    std::istringstream words{std::string(names)};
+    for (std::string name; words >> name;) {
       const bool has_overload = name.find('.') != std::string::npos;
       claims_[fmt::format("{}.{}{}", space, name, has_overload ? "" : ".default")] = claim;
     }

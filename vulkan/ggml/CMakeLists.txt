@@ -34,8 +34,7 @@ target_include_directories(ggml_base INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/inclu
 target_link_options(ggml_base INTERFACE LINKER:--allow-shlib-undefined)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-opgauge_library(ggml PUBLIC opgauge_delegate ggml_base ${CMAKE_DL_LIBS}
-                TEST_LIBRARIES opgauge_reference)
+opgauge_library(ggml PUBLIC opgauge_delegate ggml_base ${CMAKE_DL_LIBS})
 
 add_executable(opgauge-ggml ggml_main.cpp)
 target_link_libraries(opgauge-ggml PRIVATE opgauge_ggml opgauge_harness)

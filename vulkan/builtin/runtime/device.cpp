@@ -62,7 +62,7 @@ Extent Device::allocated_extent(const Storage& storage) const {
   Extent rounded = storage.image_extent();
   for (int64_t& side : rounded) side = std::bit_ceil<uint64_t>(side);
   const bool is_small = rounded[0] * rounded[1] * rounded[2] <= kMostRoundedTexels;
-  return is_lavapipe() && is_small ? rounded : storage.image_extent();
+  return chosen_.is_lavapipe() && is_small ? rounded : storage.image_extent();
 }
 
 std::string Device::obstacle_to(const PlannedTensor& tensor) const {
@@ -90,7 +90,7 @@ void Device::check_limits(const Plan& plan) const {
     if (obstacle.empty()) continue;
     throw Unsupported(fmt::format("{} ({}) {}", tensor.name, describe(tensor.type), obstacle));
   }
-  if (!is_lavapipe()) return;
+  if (!chosen_.is_lavapipe()) return;
   for (const Step& step : plan.steps()) {
     if (step.iterations <= kLavapipeIterations) continue;
     throw Unsupported(fmt::format("kernel {} would loop {} times, and lavapipe stops at 65,535",

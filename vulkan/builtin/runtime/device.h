@@ -41,8 +41,6 @@ class Device {
   Extent allocated_extent(const Storage& storage) const;
 
  private:
-  bool is_lavapipe() const { return info().name.starts_with("llvmpipe"); }
-
   VulkanInstance instance_;
   VulkanDevice chosen_;
   vk::PhysicalDeviceLimits limits_;

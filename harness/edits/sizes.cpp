@@ -1,4 +1,4 @@
-#include "harness/shrink/sizes.h"
+#include "harness/edits/sizes.h"
 
 #include <algorithm>
 #include <deque>

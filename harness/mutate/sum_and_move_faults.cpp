@@ -12,7 +12,7 @@ constexpr std::string_view kBatchNorm = "_native_batch_norm_legit_no_training";
 }  // namespace
 
 // clang-format off
-std::vector<SpecificFault> faults_of_other_kernels() {
+std::vector<SpecificFault> faults_of_sums_and_moves() {
   // As in a shader that takes one type for storage and arithmetic: float32 cases stay right.
   const Fault half_sums = {"float16-accumulator", kPrecision, {{"sum_of", "",
     "if (PLANTED && kReal && dtype_of(1) == kFloat16) "

@@ -1,4 +1,4 @@
-#include "harness/shrink/case_edits.h"
+#include "harness/edits/case_edits.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "harness/binding.h"
-#include "harness/shrink/sizes.h"
+#include "harness/edits/sizes.h"
 #include "reference/bind.h"
 
 namespace opgauge {
