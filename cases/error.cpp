@@ -4,10 +4,13 @@
 #include <cctype>
 #include <numeric>
 
+#include <fmt/format.h>
+
 namespace opgauge {
 namespace {
 
 constexpr size_t kLongestNameShown = 100;
+constexpr size_t kMostChoicesListed = 20;
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
@@ -34,6 +37,12 @@ std::string unknown_name(std::string_view kind, std::string_view name,
   const auto nearest = std::ranges::min(valid, {}, [name](const std::string& candidate) {
     return std::pair(candidate.find(name) == std::string::npos, edit_distance(name, candidate));
   });
+  const bool is_near = nearest.find(name) != std::string::npos ||
+                       2 * edit_distance(name, nearest) <= name.size() + 1;
+  if (!is_near && valid.size() > 1 && valid.size() <= kMostChoicesListed) {
+    return fmt::format("unknown {} \"{}\"; the choices are \"{:.100}\"", kind, name,
+                       fmt::join(valid, "\", \""));
+  }
   return fmt::format("unknown {} \"{}\"; did you mean \"{}\"?", kind, name, nearest);
 }
 

@@ -30,6 +30,7 @@ void require(bool condition, fmt::format_string<Args...> cause, Args&&... args) 
 }
 
 /// `unknown KIND "name"; did you mean "nearest"?`, with the nearest of `valid` by edit distance.
+/// If none is near and they are few, it lists them all.
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& valid);
 

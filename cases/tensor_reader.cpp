@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include <fmt/format.h>
+
 #include "cases/inline_data.h"
 #include "cases/npy.h"
 
@@ -133,6 +135,10 @@ StoredTensor TensorReader::find_stored(const JsonValue& tensor) {
       *name.blame([&] { return &safetensors_.try_emplace(file, file).first->second; });
   if (!tensor.find("key") && index.keys().size() == 1) {
     return name.blame([&] { return index.find(index.keys().front()); });
+  }
+  if (!tensor.find("key")) {
+    name.reject(fmt::format(R"(this file holds {} tensors, so "key" must name one: {:.300})",
+                            index.keys().size(), fmt::to_string(fmt::join(index.keys(), ", "))));
   }
   const JsonValue key = tensor["key"];
   return key.blame([&index, text = key.text()] { return index.find(text); });

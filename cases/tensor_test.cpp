@@ -70,6 +70,8 @@ TEST(Names, TheNearestHoldsWhatWasTypedOrHasTheFewestEdits) {
             R"(unknown op "relu"; did you mean "aten.relu.default"?)");
   EXPECT_THAT(unknown_name("key", "dmi", {"self", "dim", "keepdim"}), HasSubstr(R"(mean "dim")"));
   EXPECT_THAT(rejection([] { parse_dtype("UINT8"); }), HasSubstr(R"(mean "uint8")"));
+  EXPECT_EQ(unknown_name("argument", "input", {"self", "alpha"}),
+            R"(unknown argument "input"; the choices are "self", "alpha")");
   EXPECT_EQ(unknown_name("key", "a", {}), R"(unknown key "a")");
 }
 

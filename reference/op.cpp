@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <string>
 
 #include "cases/error.h"
@@ -54,6 +55,30 @@ std::string canonical_spelling(std::string_view written) {
   return std::ranges::count(name, '.') == 1 ? name + ".default" : name;
 }
 
+/// The op that is likely meant by a name with a namespace and an overload, or else all ops.
+std::vector<std::string> candidates_for(std::string_view canonical) {
+  static const std::map<std::string_view, std::string_view> decomposed = {
+      {"conv1d", "convolution"},
+      {"conv2d", "convolution"},
+      {"conv_transpose2d", "convolution"},
+      {"matmul", "mm"},
+      {"softmax", "_softmax"},
+      {"log_softmax", "_log_softmax"},
+      {"layer_norm", "native_layer_norm"},
+      {"group_norm", "native_group_norm"},
+      {"batch_norm", "_native_batch_norm_legit_no_training"},
+      {"reshape", "view_copy"},
+      {"transpose", "permute_copy"}};
+  std::string_view bare = canonical.substr(canonical.find('.') + 1);
+  bare = bare.substr(0, bare.find('.'));
+  if (const auto found = decomposed.find(bare); found != decomposed.end()) {
+    return {fmt::format("aten.{}.default", found->second)};
+  }
+  std::vector<std::string> names;
+  std::ranges::transform(all_ops(), std::back_inserter(names), name_of_op);
+  return names;
+}
+
 }  // namespace
 
 const Ops& all_ops() {
@@ -65,9 +90,7 @@ const Op& find_op(std::string_view name) {
   const std::string canonical = canonical_spelling(name);
   const auto found = std::ranges::lower_bound(all_ops(), canonical, {}, name_of_op);
   if (found != all_ops().end() && name_of_op(*found) == canonical) return *found;
-  std::vector<std::string> names;
-  std::ranges::transform(all_ops(), std::back_inserter(names), name_of_op);
-  throw InputError(unknown_name("op", name, names));
+  throw InputError(unknown_name("op", name, candidates_for(canonical)));
 }
 
 }  // namespace opgauge::reference

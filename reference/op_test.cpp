@@ -24,6 +24,9 @@ TEST(OpTable, TakesPyTorchsSpellings) {
 TEST(OpTable, SuggestsTheNearestName) {
   EXPECT_THAT([] { find_op("aten.add.tensor"); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr(R"("aten.add.Tensor")")));
+  EXPECT_THAT(
+      [] { find_op("aten.conv2d"); },
+      testing::ThrowsMessage<InputError>(testing::HasSubstr(R"("aten.convolution.default")")));
 }
 
 }  // namespace

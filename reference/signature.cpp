@@ -142,10 +142,13 @@ ArgumentValue coerce(const ArgumentValue& written, const Parameter& parameter, D
   if (const auto* text = std::get_if<std::string>(&written); text && kind == Kind::DType) {
     return *text == "case" ? case_dtype : parse_dtype(*text);
   }
-  const bool number_for_tensor = kind == Kind::Tensor && holds<bool, int64_t, double>(written);
+  const char* hint = kind != Kind::Tensor ? ""
+                     : holds<bool, int64_t, double>(written)
+                         ? R"(; write a rank-0 tensor: {"shape": [], "data": [NUMBER]})"
+                     : holds<std::string>(written) ? R"(; a graph refers to a value as "$name")"
+                                                   : "";
   reject("argument \"{}\" must be {}, but is {}{}", parameter.name, parameter.type_name,
-         describe_kind(written),
-         number_for_tensor ? R"(; write a rank-0 tensor: {"shape": [], "data": [NUMBER]})" : "");
+         describe_kind(written), hint);
 }
 
 }  // namespace opgauge::reference
