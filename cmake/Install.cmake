@@ -12,6 +12,12 @@ function(opgauge_targets_under folder result)
   set(${result} ${targets} PARENT_SCOPE)
 endfunction()
 
+# The data comes first: a program that is installed without it would use that of the checkout.
+install(DIRECTORY cases/suites cases/tolerances cases/known-failures DESTINATION share/opgauge)
+install(FILES cases/case.schema.json DESTINATION share/opgauge)
+install(FILES LICENSE DESTINATION share/doc/opgauge RENAME copyright)
+install(DIRECTORY docs examples DESTINATION share/doc/opgauge)
+
 install(TARGETS opgauge DESTINATION bin)
 
 # An adapter is installed as a program alone: its library would need the back end's package too.
@@ -30,11 +36,6 @@ if(TARGET opgauge-ggml)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ggml DESTINATION lib/opgauge)
   set_target_properties(opgauge-ggml PROPERTIES INSTALL_RPATH $ORIGIN/../lib/opgauge/ggml)
 endif()
-
-install(DIRECTORY cases/suites cases/tolerances cases/known-failures DESTINATION share/opgauge)
-install(FILES cases/case.schema.json DESTINATION share/opgauge)
-install(FILES LICENSE DESTINATION share/doc/opgauge RENAME copyright)
-install(DIRECTORY docs examples DESTINATION share/doc/opgauge)
 
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      cases/*.h harness/*.h reference/*.h reports/*.h vulkan/*.h)

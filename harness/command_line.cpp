@@ -78,14 +78,14 @@ class CommandLine {
 
   void add_judging_commands() {
     CLI::App& run = add_command("run", "Judge cases through a delegate", [this] {
-      return run_command(config(), known_failures_to_update_);
+      return run_command(config(), options_.known_failures_to_update);
     });
     add_selection(run, options_);
     add_delegate(run, options_);
     add_known_failures(run, options_);
     add_generation(run, options_);
     add_out(run, options_, "For the reports; by default opgauge-report");
-    run.add_option("--update-known-failures", known_failures_to_update_,
+    run.add_option("--update-known-failures", options_.known_failures_to_update,
                    "Make this file agree with the run")
         ->type_name("FILE");
     run.add_option("--repeat", options_.repeat, "Run each case N times and compare the bits")
@@ -221,7 +221,6 @@ class CommandLine {
   CalibrateOptions calibrate_;
   SweepOptions sweep_;
   Options::Words reports_;
-  std::string known_failures_to_update_;
   bool prints_schemas_ = false;
   FuzzBudget fuzz_budget_;
   MutantChoice mutants_;

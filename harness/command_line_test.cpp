@@ -94,6 +94,57 @@ TEST_F(CommandLineTest, StoredOutputsPassOnlyIfWholeAndRight) {
   }
 }
 
+TEST_F(CommandLineTest, ExportSetsAsideOutputsOfOtherInputs) {
+  const std::string outputs = "x/f__neg__float32__buffer.outputs";
+  const std::string again = "opgauge export f.json --op neg --out x";
+  ASSERT_EQ(shell(again + " && echo costly >" + outputs + ".safetensors"), 0) << output_;
+  EXPECT_EQ(shell(again + " && test -f " + outputs + ".safetensors"), 0);
+  EXPECT_EQ(shell(again + " --seed 1 && test ! -f " + outputs + ".safetensors"), 0);
+  EXPECT_EQ(read_file(folder_.path() / (outputs + ".stale")), "costly\n");
+}
+
+TEST_F(CommandLineTest, WarnsOfAFloat16CaseWhoseFileIsFloat32) {
+  write_safetensors(folder_.path() / "x.safetensors", {{"x", Tensor::of<float>({2}, {1, 2})}});
+  folder_.write("g.json",
+                R"({"op": "aten.exp.default", "dtype": "float16", "layout": "buffer", "cases": [
+      {"name": "converted", "args": {"self": {"file": "x.safetensors", "dtype": "case"}}},
+      {"name": "kept", "args": {"self": {"file": "x.safetensors"}}}]})");
+  ASSERT_EQ(shell("opgauge run g.json"), 0) << output_;
+  EXPECT_EQ(report("opgauge-report").results.at(0).warning, "");
+  EXPECT_THAT(report("opgauge-report").results.at(1).warning, HasSubstr("no tensor is float16"));
+}
+
+TEST_F(CommandLineTest, ShrinkDoesNotOverwriteItsInput) {
+  EXPECT_EQ(shell("opgauge shrink f/exp/float32/buffer f.json --out ./f.json"), 2);
+  EXPECT_THAT(output_, HasSubstr("holds the case itself"));
+}
+
+TEST_F(CommandLineTest, AClosedConsoleDoesNotLoseTheReport) {
+  // Opening a FIFO for both ends and closing the reading one leaves a pipe that nobody reads.
+  EXPECT_EQ(shell("mkfifo p; exec 3<>p 4>p 3<&-; opgauge run f.json >&4 2>&4"), 0);
+  EXPECT_EQ(report("opgauge-report").results.size(), 3);
+}
+
+TEST_F(CommandLineTest, AnUpdateMakesTheFileThatTheProjectNames) {
+  folder_.write("opgauge.json", R"({"format": 1, "known_failures": "tests/known.json"})");
+  EXPECT_EQ(shell("opgauge run f.json"), 2);
+  EXPECT_EQ(
+      shell("opgauge run f.json --update-known-failures tests/known.json && opgauge run f.json"), 0)
+      << output_;
+}
+
+TEST_F(CommandLineTest, AnInterruptedSweepOrMutationSaysThatItIsPartial) {
+  const auto interrupt = [&](const std::string& command) {
+    return shell("rm -f lines; mkfifo lines; opgauge " + command +
+                 " >lines & pid=$!; exec 3<lines; read -r line <&3; kill $pid; cat <&3; wait $pid");
+  };
+  EXPECT_EQ(interrupt("sweep exp --dtype float32"), 143) << output_;
+  EXPECT_TRUE(report("opgauge-report").partial);
+  EXPECT_EQ(interrupt("mutate f.json"), 143) << output_;
+  EXPECT_THAT(read_file(folder_.path() / "opgauge-report/mutants.json"),
+              HasSubstr(R"("partial": true)"));
+}
+
 TEST_F(CommandLineTest, AHostileNameStaysTextInExportAndReplay) {
   folder_.write("it's é.json",
                 R"x({"cases": [{"name": "../../$(touch x)'*[a]", "op": "aten.neg.default",

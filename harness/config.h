@@ -33,6 +33,9 @@ struct Selection {
   /// From 1.
   int shard_index = 1;
   int shard_count = 1;
+
+  /// What `paths` would be without any on the command line.
+  Paths usual_paths;
 };
 
 /// The fields that replace those of each case's GenerationConfig.
@@ -85,6 +88,9 @@ struct RunConfig {
   /// Files, or folders of them. Between equally specific rules the later wins.
   Paths tolerances;
   Paths known_failures;
+
+  /// Of the bundled suites, tolerances and known failures.
+  std::filesystem::path data_folder;
 
   /// Decides which rules and known failures apply.
   std::string architecture = host_architecture();

@@ -40,6 +40,7 @@ KnownFailure read_known_failure(const JsonValue& entry) {
 std::string_view name_of(FailureKind kind) { return kFailureKindNames[static_cast<size_t>(kind)]; }
 
 std::optional<FailureKind> failure_kind_of(const Result& result) {
+  if (result.rule == kRuleOfExpected) return std::nullopt;
   switch (result.status) {
     case Status::Fail:
       return result.error_ratio ? FailureKind::WrongResult : FailureKind::Error;

@@ -15,7 +15,7 @@ enum class FailureKind { WrongResult, Error, Crash, Timeout };
 
 std::string_view name_of(FailureKind kind);
 
-/// Nothing unless the result is a failure that no entry has excused.
+/// Nothing unless the result is a failure of the delegate that no entry has excused.
 std::optional<FailureKind> failure_kind_of(const Result& result);
 
 struct KnownFailure {

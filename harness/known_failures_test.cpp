@@ -67,17 +67,58 @@ TEST_F(KnownFailureFile, AnUpdateFollowsAFaultAsItIsMended) {
   const auto only_pairs = [](Tensor& out) {
     if (out.count() == 2) doubled(out);
   };
-  update_known_failures(file_, run_with(doubled), true);
+  update_known_failures(file_, run_with(doubled), load_all_cases(config_));
   EXPECT_THAT(read_known_failures({file_}).at(0).id_patterns, ElementsAre("f/c/*"));
   EXPECT_EQ(exit_status_of(run_with(doubled)), 0);
 
   const Report half_mended = run_with(only_pairs);
   EXPECT_EQ(exit_status_of(half_mended), 1);
-  update_known_failures(file_, half_mended, true);
+  update_known_failures(file_, half_mended, load_all_cases(config_));
   EXPECT_THAT(read_known_failures({file_}).at(0).id_patterns, ElementsAre(HasSubstr("2/*")));
   EXPECT_EQ(exit_status_of(run_with(only_pairs)), 0);
 
-  update_known_failures(file_, run_with(untouched), true);
+  update_known_failures(file_, run_with(untouched), load_all_cases(config_));
+  EXPECT_THAT(read_known_failures({file_}), IsEmpty());
+}
+
+TEST_F(KnownFailureFile, AnUpdateChangesNothingForCasesThatDidNotRun) {
+  folder_.write("known.json", R"({"format": 1, "known_failures": [
+      {"ids": "*/buffer", "fails_as": "wrong_result", "reason": "the cause"}]})");
+  config_.selection.usual_paths = {folder_.write("g.json", test::kThreeCases)};
+  config_.selection.ops = {"exp", "neg"};
+  update_known_failures(file_, run_with(doubled), load_all_cases(config_));
+  const KnownFailure entry = read_known_failures({file_}).at(0);
+  EXPECT_THAT(entry.id_patterns,
+              ElementsAre("f/neg/*", "f/relu/*", "g/exp/*", "g/neg/*", "g/relu/*"));
+  EXPECT_EQ(entry.reason, "the cause");
+}
+
+TEST_F(KnownFailureFile, AnUpdateListsNoCaseThatDidNotRun) {
+  folder_.write(
+      "f.json",
+      R"({"op": "aten.neg.default", "cases": [{"name": "c", "args": {"self": {"shape": [2]}}}]})");
+  config_.selection.layouts = {Layout::Buffer};
+  update_known_failures(file_, run_with(doubled), load_all_cases(config_));
+  EXPECT_THAT(read_known_failures({file_}).at(0).id_patterns, ElementsAre("f/c/*/buffer"));
+}
+
+TEST_F(KnownFailureFile, ABundledEntryLeavesANamesakeOfABundledFileAlone) {
+  const test::ScratchFolder data;
+  config_.data_folder = data.path();
+  data.write("suites/f.json", test::kThreeCases);
+  file_ = data.write("known-failures/k.json", R"({"format": 1, "known_failures": [
+      {"ids": "f/neg/*", "fails_as": "wrong_result", "reason": "the cause"}]})");
+  EXPECT_EQ(run_with(doubled).results.at(1).status, Status::KnownFailure) << "a mere copy";
+
+  folder_.write("f.json", std::string(test::kThreeCases) + "// Now the team's own.");
+  EXPECT_EQ(run_with(doubled).results.at(1).status, Status::Fail);
+  EXPECT_EQ(run_with(untouched).results.at(1).status, Status::Pass);
+}
+
+TEST_F(KnownFailureFile, AWrongExpectedValueIsNoFailureOfTheDelegate) {
+  folder_.write("f.json", R"({"op": "aten.neg.default", "cases": [{"name": "c",
+      "args": {"self": {"data": [1]}}, "expected": [{"data": [2]}]}]})");
+  update_known_failures(file_, run_with(untouched), load_all_cases(config_));
   EXPECT_THAT(read_known_failures({file_}), IsEmpty());
 }
 

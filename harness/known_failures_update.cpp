@@ -37,48 +37,59 @@ Texts patterns_for(const std::string& id) {
           literal_pattern(id)};
 }
 
-/// Few patterns that match `ids` and no other judged result. Where the run covered only a part of
-/// the suite, they are the ids themselves.
-Texts compress(const std::set<std::string>& ids, const Report& report, bool may_widen) {
+/// By id: how each judged case ended, and nothing for a case that did not run.
+using Outcomes = std::map<std::string, std::optional<Status>>;
+
+Outcomes outcomes_of(const Report& report, const Suite& all_cases) {
+  Outcomes outcomes;
+  for (const Case& each : all_cases.cases) {
+    for (const Layout layout : each.layouts) outcomes[each.id(layout)];
+  }
+  for (const Result& result : report.results) {
+    outcomes[result.id] = result.status;
+    if (!is_judged(result.status)) outcomes.erase(result.id);
+  }
+  return outcomes;
+}
+
+/// Few patterns that match `ids` and no other of `outcomes`.
+Texts compress(const std::set<std::string>& ids, const Outcomes& outcomes) {
   Texts patterns;
   for (const std::string& id : ids) {
     if (matches_any(patterns, id)) continue;
     const Texts candidates = patterns_for(id);
     const std::string stem = id.substr(0, id.find('/') + 1);
-    const auto of_file = std::ranges::lower_bound(report.results, stem, {}, &Result::id);
     const auto catches_no_other = [&](const std::string& pattern) {
-      for (auto other = of_file; other != report.results.end() && other->id.starts_with(stem);
-           ++other) {
-        if (is_judged(other->status) && matches(pattern, other->id) && !ids.contains(other->id))
-          return false;
+      for (auto other = outcomes.lower_bound(stem);
+           other != outcomes.end() && other->first.starts_with(stem); ++other) {
+        if (matches(pattern, other->first) && !ids.contains(other->first)) return false;
       }
       return true;
     };
-    patterns.push_back(
-        may_widen ? *std::find_if(candidates.begin(), candidates.end() - 1, catches_no_other)
-                  : candidates.back());
+    patterns.push_back(*std::find_if(candidates.begin(), candidates.end() - 1, catches_no_other));
   }
   return patterns;
 }
 
-/// Replaces each pattern that matches a passing case by patterns for those of its cases that fail.
-void drop_passing(KnownFailure& entry, const Report& report, bool may_widen) {
+/// Replaces each pattern that matches a passing case by patterns for those of its cases that fail
+/// or did not run.
+void drop_passing(KnownFailure& entry, const Outcomes& outcomes) {
   Texts kept;
   for (const std::string& pattern : entry.id_patterns) {
-    std::set<std::string> failing;
+    std::set<std::string> staying;
     bool any_passes = false;
-    for (const Result& result : report.results) {
-      if (!matches(pattern, result.id)) continue;
-      any_passes = any_passes || result.status == Status::UnexpectedPass;
-      if (result.status == Status::KnownFailure) failing.insert(result.id);
+    for (const auto& [id, status] : outcomes) {
+      if (!matches(pattern, id)) continue;
+      any_passes = any_passes || status == Status::UnexpectedPass;
+      if (!status || status == Status::KnownFailure) staying.insert(id);
     }
-    std::ranges::move(any_passes ? compress(failing, report, may_widen) : Texts{pattern},
+    std::ranges::move(any_passes ? compress(staying, outcomes) : Texts{pattern},
                       std::back_inserter(kept));
   }
   entry.id_patterns = std::move(kept);
 }
 
-std::vector<KnownFailure> entries_for_new_failures(const Report& report, bool may_widen) {
+std::vector<KnownFailure> entries_for_new_failures(const Report& report, const Outcomes& outcomes) {
   std::map<std::tuple<std::string, std::string, FailureKind>, std::set<std::string>> groups;
   for (const Result& result : report.results) {
     if (const auto kind = failure_kind_of(result)) {
@@ -90,7 +101,7 @@ std::vector<KnownFailure> entries_for_new_failures(const Report& report, bool ma
     const auto& [op, symptom, kind] = group;
     entries.push_back(
         {.scope = {.delegates = {literal_pattern(report.environment.delegate)}},
-         .id_patterns = compress(ids, report, may_widen),
+         .id_patterns = compress(ids, outcomes),
          .kinds = {kind},
          .reason = fmt::format("Cause not yet found. Symptom in {}: {}.", op, symptom)});
   }
@@ -111,25 +122,26 @@ nlohmann::ordered_json entry_to_json(const KnownFailure& entry) {
 }  // namespace
 
 std::string update_known_failures(const std::filesystem::path& file, const Report& report,
-                                  bool ran_whole_cases) {
+                                  const Suite& all_cases) {
+  const Outcomes outcomes = outcomes_of(report, all_cases);
   nlohmann::ordered_json json = {{"format", 1}};
   std::vector<KnownFailure> entries;
   if (std::filesystem::exists(file)) entries = read_known_failures({file});
   if (const std::string text = description_in(file); !text.empty()) json["description"] = text;
   for (KnownFailure& entry : entries) {
     if (entry.scope.covers(platform_of(report.environment)) && !entry.intermittent) {
-      drop_passing(entry, report, ran_whole_cases);
+      drop_passing(entry, outcomes);
     }
   }
   const size_t dropped =
       std::erase_if(entries, [](const auto& entry) { return entry.id_patterns.empty(); });
-  const std::vector<KnownFailure> added = entries_for_new_failures(report, ran_whole_cases);
+  const std::vector<KnownFailure> added = entries_for_new_failures(report, outcomes);
   entries.insert(entries.end(), added.begin(), added.end());
 
   json["known_failures"] = nlohmann::ordered_json::array();
   for (const KnownFailure& entry : entries) json["known_failures"].push_back(entry_to_json(entry));
   replace_file(file, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
-  return fmt::format("{}: {} entries added, {} removed, {} in all", file.string(), added.size(),
+  return fmt::format("{}: entries: {} added, {} removed, {} in all", file.string(), added.size(),
                      dropped, entries.size());
 }
 

@@ -4,16 +4,16 @@
 #include <filesystem>
 #include <string>
 
+#include "harness/suite.h"
 #include "reports/report.h"
 
 namespace opgauge {
 
 /// `report` comes from a run that applied the file, if it existed. Ids that now pass leave their
 /// entries, and new failures get entries by op and symptom, with a reason for a person to replace.
-/// Patterns that the run did not cover stay. Unless `ran_whole_cases`, that is every sweep, dtype
-/// and layout of each named case, ids are written out in full. Returns a line that says what
-/// changed.
+/// Of `all_cases`, each that did not run stays listed or unlisted as it was. Returns a line that
+/// says what changed.
 std::string update_known_failures(const std::filesystem::path& file, const Report& report,
-                                  bool ran_whole_cases);
+                                  const Suite& all_cases);
 
 }  // namespace opgauge

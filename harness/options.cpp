@@ -17,9 +17,9 @@ namespace {
 constexpr const char* kHandedOver = "OPGAUGE_HANDED_OVER";
 
 Project project_for(const Options& options) {
-  if (!options.project.empty()) return read_project(options.project);
-  const auto found = find_project_file(std::filesystem::current_path());
-  return found ? read_project(*found) : Project();
+  const auto file = options.project.empty() ? find_project_file(std::filesystem::current_path())
+                                            : std::filesystem::path(options.project);
+  return file ? read_project(*file, options.known_failures_to_update) : Project();
 }
 
 Selection selection_from(const Options& options, const Project& project,
@@ -29,10 +29,9 @@ Selection selection_from(const Options& options, const Project& project,
                       .tags = options.tags,
                       .excluded_tags = options.excluded_tags,
                       .id_patterns = options.filters};
-  if (selection.paths.empty()) {
-    selection.paths = project.cases;
-    if (project.bundled_cases) selection.paths.push_back(program.data_folder / "suites");
-  }
+  selection.usual_paths = project.cases;
+  if (project.bundled_cases) selection.usual_paths.push_back(program.data_folder / "suites");
+  if (selection.paths.empty()) selection.paths = selection.usual_paths;
   std::ranges::transform(options.dtypes, std::back_inserter(selection.dtypes), parse_dtype);
   if (std::ranges::count(options.layouts, "all") == 0) {
     std::ranges::transform(options.layouts, std::back_inserter(selection.layouts), parse_layout);
@@ -101,6 +100,7 @@ RunConfig make_config(const Options& options, const ProgramInfo& program) {
           joined(program.data_folder / "tolerances", project.tolerances, options.tolerances),
       .jobs = options.jobs,
       .repeat = options.repeat};
+  config.data_folder = program.data_folder;
   if (!options.ignore_known_failures) {
     config.known_failures = joined(program.data_folder / "known-failures", project.known_failures,
                                    options.known_failures);

@@ -40,6 +40,7 @@ struct Options {
   std::string out;
   Words tolerances;
   Words known_failures;
+  std::string known_failures_to_update;
   bool ignore_known_failures = false;
 };
 

@@ -24,7 +24,7 @@ struct Project {
 /// The opgauge.json of `folder` or of the nearest folder above it.
 std::optional<std::filesystem::path> find_project_file(const std::filesystem::path& folder);
 
-/// Rejects a bad file.
-Project read_project(const std::filesystem::path& file);
+/// Rejects a bad file, and a path that does not exist unless it is `to_be_written`.
+Project read_project(const std::filesystem::path& file, const std::filesystem::path& to_be_written);
 
 }  // namespace opgauge

@@ -151,6 +151,14 @@ Suite load_nonempty_suite(const RunConfig& config) {
   return suite;
 }
 
+Suite load_all_cases(RunConfig config) {
+  Suite all{read_and_bind(config)};
+  if (config.selection.paths == config.selection.usual_paths) return all;
+  config.selection.paths = config.selection.usual_paths;
+  std::ranges::move(read_and_bind(config), std::back_inserter(all.cases));
+  return all;
+}
+
 Case load_case(RunConfig config, const std::string& id) {
   // An id starts with its file's stem, so the other files need not be read.
   Paths files = find_case_files(config.selection.paths);

@@ -30,6 +30,9 @@ Suite load_suite(const RunConfig& config);
 /// The same, but an empty selection is rejected too.
 Suite load_nonempty_suite(const RunConfig& config);
 
+/// Every case of the selection's paths and of the usual ones, selected or not. One may occur twice.
+Suite load_all_cases(RunConfig config);
+
 /// The case with this id, in that layout alone. Rejects an unknown id, and names the nearest.
 Case load_case(RunConfig config, const std::string& id);
 

@@ -36,9 +36,9 @@ std::string format_input(double value) {
                                                      : fmt::format("{}", value);
 }
 
-std::string describe_output(const WrongOutput& output) {
+std::string describe_output(const WrongOutput& output, const char* source) {
   std::vector<TableRow> rows = {
-      {"index", "inputs", "delegate", "reference", "float64", "error (ULP)", "allowed (ULP)"}};
+      {"index", "inputs", source, "reference", "float64", "error (ULP)", "allowed (ULP)"}};
   for (const WrongElement& element : output.worst) {
     std::string inputs;
     for (const auto& [name, value] : element.inputs) {
@@ -75,7 +75,7 @@ std::string describe_ranges(const std::vector<RangeError>& ranges) {
 }
 
 std::string describe_rule(const std::string& rule, const Report& report) {
-  if (rule.empty()) return "";
+  if (rule.empty() || rule == kRuleOfExpected) return "";
   const auto reason = report.rules.find(rule);
   if (reason == report.rules.end()) return indented("rule: " + rule);
   return indented(fmt::format("rule: {} ({})", rule, reason->second));
@@ -157,7 +157,9 @@ std::string describe(const Result& result, const Report& report) {
   if (result.message.find(details.likely_cause) == std::string::npos) {
     text += indented("likely cause: " + details.likely_cause);
   }
-  if (details.output) text += describe_output(*details.output);
+  if (details.output)
+    text +=
+        describe_output(*details.output, result.rule == kRuleOfExpected ? "expected" : "delegate");
   text += describe_nodes(details.nodes);
   text += describe_ranges(details.ranges);
   text += describe_rule(result.rule, report);

@@ -10,6 +10,9 @@
 
 namespace opgauge {
 
+/// Prints at once. A console that is gone is no reason to lose a run, so errors are ignored.
+void show(std::FILE* stream, std::string_view text);
+
 /// A bar on a terminal; elsewhere a plain line now and then.
 class Progress {
  public:

@@ -13,13 +13,12 @@ constexpr size_t kBarWidth = 24;
 constexpr std::chrono::milliseconds kBarInterval(100);
 constexpr std::chrono::milliseconds kLineInterval(5000);
 
-/// Progress that cannot be shown is no reason to stop a run.
-void show_progress(std::FILE* stream, std::string_view text) {
+}  // namespace
+
+void show(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
 }
-
-}  // namespace
 
 Progress::Progress(std::FILE* stream, size_t total)
     : stream_(stream), total_(total), on_terminal_(isatty(fileno(stream)) != 0) {}
@@ -36,13 +35,13 @@ void Progress::advance(const Result& result) {
 
   const std::string counts = fmt::format("{}/{} cases, {} failed, {:.0f} s", done_, total_, failed_,
                                          std::chrono::duration<double>(now - start_).count());
-  if (!on_terminal_) return show_progress(stream_, counts + '\n');
+  if (!on_terminal_) return show(stream_, counts + '\n');
   const std::string filled(kBarWidth * done_ / std::max(total_, done_), '#');
-  show_progress(stream_, fmt::format("{}[{:.<{}}] {}", kClearLine, filled, kBarWidth, counts));
+  show(stream_, fmt::format("{}[{:.<{}}] {}", kClearLine, filled, kBarWidth, counts));
 }
 
 void Progress::finish() {
-  if (on_terminal_) show_progress(stream_, kClearLine);
+  if (on_terminal_) show(stream_, kClearLine);
 }
 
 }  // namespace opgauge

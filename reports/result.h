@@ -115,6 +115,10 @@ struct Details {
   std::vector<int64_t> tokens;
 };
 
+/// The rule of a result whose case has an `expected` that the reference disagrees with. The values
+/// are then the file's, not the delegate's.
+inline constexpr std::string_view kRuleOfExpected = "expected";
+
 struct Result {
   std::string id;
   std::string op;

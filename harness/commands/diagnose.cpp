@@ -22,6 +22,9 @@ int explain_command(const RunConfig& config, const std::string& id) {
 int shrink_command(const RunConfig& config, const std::string& id,
                    const std::filesystem::path& file, double seconds) {
   const Case found = load_case(config, id);
+  std::error_code absent;
+  require(!std::filesystem::equivalent(file, *found.origin.file, absent),
+          "{} holds the case itself; name another file with --out", file.string());
   const Shrunk shrunk =
       shrink_to_file(found, config, read_tolerance_rules(config.tolerances), file, seconds);
   const Result& result = shrunk.smallest.result;

@@ -3,11 +3,12 @@
 #include <map>
 
 #include "cases/case_writer.h"
-#include "cases/error.h"
+#include "cases/files.h"
 #include "harness/commands/commands.h"
 #include "harness/parallel.h"
 #include "harness/runner/script.h"
 #include "harness/suite.h"
+#include "reports/text.h"
 
 namespace opgauge {
 namespace {
@@ -39,14 +40,41 @@ class FileNames {
   std::map<std::string, int> uses_;
 };
 
+/// Writes the case. Outputs that lie beside it are kept only if it is as it was when they were
+/// computed; otherwise they are renamed, and this returns true.
+bool write_and_set_aside(const std::filesystem::path& file, const CaseToWrite& content) {
+  const auto beside = [&](const char* extension) {
+    return std::filesystem::path(file).replace_extension(extension);
+  };
+  const auto stored = [&] {
+    std::string bytes;
+    for (const auto& part : {file, beside(".safetensors")}) {
+      if (std::filesystem::exists(part)) bytes += read_file(part);
+    }
+    return bytes;
+  };
+  const std::filesystem::path outputs = beside(".outputs.safetensors");
+  const auto before = std::filesystem::exists(outputs) ? std::optional(stored()) : std::nullopt;
+  write_case_file(file, content, TensorPlacement::Safetensors);
+  if (!before || *before == stored()) return false;
+  std::filesystem::rename(outputs, beside(".outputs.stale"));
+  return true;
+}
+
+struct ExportCounts {
+  std::atomic<size_t> written = 0;
+  std::atomic<size_t> set_aside = 0;
+};
+
 /// Each run of a resizing case is a file of its own, since a file has one set of outputs.
-size_t export_case(const Case& bound, const std::vector<std::string>& names,
-                   const RunConfig& config) {
+void export_case(const Case& bound, const std::vector<std::string>& names, const RunConfig& config,
+                 ExportCounts& counts) {
   Script script(bound, config);
   for (size_t layout = 0; layout < names.size(); ++layout) {
     for (size_t run = 0; run < script.size(); ++run) {
       const std::string suffix = run == 0 ? "" : fmt::format("-run{}", run + 1);
-      write_case_file(
+      ++counts.written;
+      counts.set_aside += write_and_set_aside(
           config.out / (names[layout] + suffix + ".json"),
           {.name = "exported",
            .description = fmt::format("{}, seed {}", bound.id(bound.layouts[layout]), config.seed),
@@ -54,11 +82,9 @@ size_t export_case(const Case& bound, const std::vector<std::string>& names,
            .layout = bound.layouts[layout],
            .tags = bound.tags,
            .graph = script[run].graph(),
-           .inputs = script[run].inputs()},
-          TensorPlacement::Safetensors);
+           .inputs = script[run].inputs()});
     }
   }
-  return names.size() * script.size();
 }
 
 }  // namespace
@@ -72,10 +98,15 @@ int export_command(const RunConfig& config) {
     for (const Layout layout : each.layouts)
       of_case.push_back(file_names.name_for(each.id(layout)));
   }
-  std::atomic<size_t> written = 0;
+  ExportCounts counts;
   parallel_for(names.size(), config.jobs,
-               [&](size_t i) { written += export_case(suite.cases[i], names[i], config); });
-  fmt::print("Wrote {} cases to {}\n", written.load(), config.out.string());
+               [&](size_t i) { export_case(suite.cases[i], names[i], config, counts); });
+  fmt::print("Wrote {} to {}\n", counted(counts.written, "case"), config.out.string());
+  if (counts.set_aside > 0) {
+    fmt::print(
+        "Renamed the outputs of {} to *.outputs.stale: they were computed for other inputs\n",
+        counted(counts.set_aside, "case"));
+  }
   return 0;
 }
 

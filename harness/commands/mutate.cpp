@@ -35,19 +35,20 @@ int mutate_command(RunConfig config, const MutantChoice& choice) {
   }
   make_report_folder(config.out);
   const Environment environment = environment_of(config, IsolatedDelegate(config).device());
-  fmt::print("{}; {}\n", counted(mutants.size(), "mutant"), describe(environment));
 
   catch_interrupts();
+  show(stdout, fmt::format("{}; {}\n", counted(mutants.size(), "mutant"), describe(environment)));
   size_t done = 0;
   const auto scored = mutate::try_mutants(mutants, index, config, [&](const mutate::Scored& one) {
-    fmt::print(stderr, "[{}/{}] {} {}\n", ++done, mutants.size(), name_of(one.outcome.fate),
-               one.mutant.name);
+    show(stderr, fmt::format("[{}/{}] {} {}\n", ++done, mutants.size(), name_of(one.outcome.fate),
+                             one.mutant.name));
   });
-  fmt::print("{}", mutate::describe(scored));
-  std::fflush(stdout);
+  const bool partial = scored.size() < mutants.size();
+  show(stdout, mutate::describe(scored));
+  if (partial) show(stdout, "The run was interrupted, so this score is partial.\n");
   const std::filesystem::path file = config.out / "mutants.json";
-  replace_file(file, mutate::to_json(scored, environment));
-  fmt::print(stderr, "Report: {}\n", file.string());
+  replace_file(file, mutate::to_json(scored, environment, partial));
+  show(stderr, fmt::format("Report: {}\n", file.string()));
   if (const auto status = exit_status_of_interrupt()) return *status;
   return mutate::score_of(scored).is_enough() ? 0 : 1;
 }

@@ -1,21 +1,12 @@
-#include <optional>
-
 #include "cases/error.h"
 #include "harness/commands/commands.h"
 #include "harness/known_failures_update.h"
 #include "harness/runner/interrupt.h"
 #include "harness/runner/run_suite.h"
 #include "reports/console.h"
+#include "reports/text.h"
 
 namespace opgauge {
-namespace {
-
-bool selects_whole_cases(const Selection& selection) {
-  return selection.dtypes.empty() && selection.layouts.empty() && selection.id_patterns.empty() &&
-         selection.shard_count == 1;
-}
-
-}  // namespace
 
 void make_report_folder(const std::filesystem::path& folder) {
   std::error_code error;
@@ -29,13 +20,14 @@ int run_command(RunConfig config, const std::filesystem::path& known_failures_to
   }
   const Standards standards(config);
   const Suite suite = load_nonempty_suite(config);
+  const bool updates = !known_failures_to_update.empty();
+  const Suite all_cases = updates ? load_all_cases(config) : Suite();
   make_report_folder(config.out);
 
   catch_interrupts();
   Progress progress(stderr, suite.size());
   const auto on_start = [&](const Environment& environment) {
-    fmt::print("{} cases; {}\n", suite.size(), describe(environment));
-    std::fflush(stdout);
+    show(stdout, fmt::format("{}; {}\n", counted(suite.size(), "case"), describe(environment)));
   };
   const Report report =
       run_suite(suite, config, standards,
@@ -43,17 +35,15 @@ int run_command(RunConfig config, const std::filesystem::path& known_failures_to
   progress.finish();
 
   // The verdict is shown even if the disk turns out to be full.
-  fmt::print("{}", summarize(report));
-  std::fflush(stdout);
+  show(stdout, summarize(report));
   write_reports(config.out, report);
-  fmt::print(stderr, "Report: {}\n", (config.out / "index.html").string());
-  if (const auto status = exit_status_of_interrupt()) return *status;
-
-  if (!known_failures_to_update.empty()) {
-    fmt::print(stderr, "{}\n",
-               update_known_failures(known_failures_to_update, report,
-                                     selects_whole_cases(config.selection)));
+  show(stderr, fmt::format("Report: {}\n", (config.out / "index.html").string()));
+  if (const auto status = exit_status_of_interrupt()) {
+    if (updates) show(stderr, known_failures_to_update.string() + " was not updated.\n");
+    return *status;
   }
+  if (updates)
+    show(stderr, update_known_failures(known_failures_to_update, report, all_cases) + '\n');
   return exit_status_of(report);
 }
 

@@ -7,6 +7,7 @@
 #include "harness/runner/script.h"
 #include "harness/verdict/case_review.h"
 #include "reports/console.h"
+#include "reports/text.h"
 
 namespace opgauge {
 namespace {
@@ -23,7 +24,7 @@ Review review(const Case& bound, const RunConfig& config) {
     Review found{script.judgement_of_expected()};
     for (size_t run = 0; run < script.size(); ++run) {
       const Tensor& output = script[run].first_reference_output(no_rules, Layout::Buffer);
-      if (run == 0) found.warning = weak_output_warning(bound, output);
+      if (run == 0) found.warning = warning_about(bound, output);
     }
     return found;
   } catch (const InputError& error) {
@@ -32,13 +33,14 @@ Review review(const Case& bound, const RunConfig& config) {
 }
 
 Result disagreement(const Case& bound, const Judgement& judgement) {
-  return {.id = bound.name,
+  return {.id = bound.id(bound.layouts.front()),
           .op = bound.op(),
           .dtype = bound.dtype,
           .status = Status::Fail,
           .message = judgement.message,
           .error_ratio = judgement.error_ratio,
           .max_ulp = judgement.max_ulp,
+          .rule = judgement.rule,
           .details = std::make_shared<const Details>(judgement.details)};
 }
 
@@ -63,8 +65,8 @@ int validate_command(const RunConfig& config) {
       fmt::print("{}\n", describe(disagreement(each, reviews[i].against_expected), {}));
     }
   }
-  fmt::print("The reference ran on {} cases, and was held against `expected` in {}.\n",
-             suite.size(), with_expected);
+  fmt::print("The reference ran on {}, and was held against `expected` in {}.\n",
+             counted(suite.size(), "case"), with_expected);
   fmt::print("{} passed, {} failed\n", suite.size() - failed, failed);
   return failed == 0 ? 0 : 1;
 }

@@ -25,6 +25,7 @@ class Inquest {
   Explanation conduct() {
     found_.result = bench_.judge(case_);
     const Status status = found_.result.status;
+    if (found_.result.rule == kRuleOfExpected) return std::move(found_);
     if (found_.result.error_ratio) examine_runs();
     if (status == Status::Flaky) {
       found_.causes.push_back({Cause::DiffersFromRunToRun,

@@ -38,6 +38,14 @@ Suite part_of(Suite suite, const std::function<bool(const Case&, Layout)>& wante
   return suite;
 }
 
+std::set<std::string> ids_of(const Suite& suite) {
+  std::set<std::string> ids;
+  for (const Case& each : suite.cases) {
+    for (const Layout layout : each.layouts) ids.insert(each.id(layout));
+  }
+  return ids;
+}
+
 Suite single_op_cases(const RunConfig& config) {
   Suite suite =
       part_of(load_suite(config), [](const Case& each, Layout) { return !each.written_as_graph; });
@@ -138,14 +146,16 @@ class Calibrator {
            rule.dtypes.size() == 1;
   }
 
-  /// Runs the rule's cases once more, without it.
+  /// Runs the rule's cases once more, without it. Nothing can be said if some are not selected.
   bool is_needless(const ToleranceRule& rule, const RunConfig& config) const {
     const bool loosens = rule.scale.value_or(1) > 1 || rule.float16_arithmetic.value_or(false) ||
                          rule.saturates_float16.value_or(false);
     if (!loosens) return false;
-    const Suite covered = part_of(single_op_cases(config), [&](const Case& each, Layout layout) {
-      return rule.covers(each.op(), each.dtype, layout);
-    });
+    const auto is_covered = [&](const Case& each, Layout layout) {
+      return !each.written_as_graph && rule.covers(each.op(), each.dtype, layout);
+    };
+    const Suite covered = part_of(load_suite(config), is_covered);
+    if (ids_of(covered) != ids_of(part_of(load_all_cases(config), is_covered))) return false;
     Standards without = standards_;
     std::erase_if(without.rules,
                   [&](const ToleranceRule& other) { return other.name == rule.name; });

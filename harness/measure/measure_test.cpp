@@ -75,6 +75,8 @@ TEST_F(CalibrationOfSine, ListsARuleThatIsNoLongerNeeded) {
       {"name": "wide", "op": "aten.sin.default", "scale": 4, "reason": "r"}]})"));
   EXPECT_THAT(with_error(7e-4F).needless, IsEmpty());
   EXPECT_EQ(with_error(0).needless.at(0).name, "wide");
+  config_.selection.usual_paths = {test::kBundled / "suites/unary/sin.json"};
+  EXPECT_THAT(with_error(0).needless, IsEmpty()) << "it has cases that were not run";
 }
 
 TEST(InputSweep, FindsTheOneWrongValueOfAll) {

@@ -126,13 +126,14 @@ std::string describe(const std::vector<Scored>& all) {
                             share_of(score.caught, score.changing), kLeastPercentCaught);
 }
 
-std::string to_json(const std::vector<Scored>& all, const Environment& environment) {
+std::string to_json(const std::vector<Scored>& all, const Environment& environment, bool partial) {
   const Score score = score_of(all);
   std::vector<std::string> mutants;
   std::ranges::transform(all, std::back_inserter(mutants), mutant_json);
   return fmt::format(
-      "{{\n  \"format\": 1,\n  \"environment\": {},\n  \"score\": {},\n"
+      "{{\n  \"format\": 1,\n  \"partial\": {},\n  \"environment\": {},\n  \"score\": {},\n"
       "  \"mutants\": [\n    {}\n  ]\n}}\n",
+      partial,
       json_object({text_member("arch", environment.arch), text_member("device", environment.device),
                    text_member("driver", environment.driver),
                    plain_member("seed", environment.seed)}),

@@ -32,6 +32,6 @@ struct Score {
 Score score_of(const std::vector<Scored>& all);
 std::string_view name_of(Fate fate);
 std::string describe(const std::vector<Scored>& all);
-std::string to_json(const std::vector<Scored>& all, const Environment& environment);
+std::string to_json(const std::vector<Scored>& all, const Environment& environment, bool partial);
 
 }  // namespace opgauge::mutate

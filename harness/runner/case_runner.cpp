@@ -164,7 +164,7 @@ Result CaseRunner::judge(const Attempt& attempt) {
   result.worst_element = all.worst_element;
   result.rule = std::move(all.rule);
   result.warning =
-      weak_output_warning(*job.source, script[0].first_reference_output(tolerances_, job.layout));
+      warning_about(*job.source, script[0].first_reference_output(tolerances_, job.layout));
   return result;
 }
 

@@ -5,7 +5,7 @@
 
 namespace opgauge {
 
-/// From now on these signals only set the flag.
+/// From now on these signals only set the flag, and a closed pipe only fails the write.
 void catch_interrupts();
 
 /// The signal that came, or 0.

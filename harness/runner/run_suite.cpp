@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "harness/namesakes.h"
 #include "harness/runner/scheduler.h"
 
 namespace opgauge {
@@ -24,16 +25,23 @@ Report run_suite(const Suite& suite, const RunConfig& config, const Standards& s
       .shard = {config.selection.shard_index, config.selection.shard_count, suite.selection_hash}};
   report.results.reserve(suite.size());
   std::vector<KnownFailure> known;
+  std::vector<KnownFailure> not_bundled;
+  std::set<std::string> namesakes;
 
   const auto on_device = [&](const DeviceInfo& device) {
     report.environment = environment_of(config, device);
     const Platform platform = platform_of(report.environment);
     std::ranges::copy_if(standards.known_failures, std::back_inserter(known),
                          [&](const KnownFailure& entry) { return entry.scope.covers(platform); });
+    std::ranges::copy_if(known, std::back_inserter(not_bundled), [&](const KnownFailure& entry) {
+      return entry.origin.file->parent_path() != config.data_folder / "known-failures";
+    });
+    if (not_bundled.size() < known.size())
+      namesakes = ids_in_namesakes(suite, config.data_folder / "suites");
     observer.on_start(report.environment);
   };
   const auto on_result = [&](Result result) {
-    apply_known_failures(known, result);
+    apply_known_failures(namesakes.contains(result.id) ? not_bundled : known, result);
     if (!result.rule.empty()) report.rules.try_emplace(result.rule);
     observer.on_result(report.results.emplace_back(std::move(result)));
   };

@@ -53,6 +53,20 @@ Judgement judge_expected(const Case& bound, Expectation& first_run) {
   return judgement;
 }
 
+std::string warning_about(const Case& bound, const Tensor& output) {
+  const auto is_from_file = [](const TensorSource& source) {
+    return std::holds_alternative<StoredTensor>(source.data) && source.type.dtype == DType::Float32;
+  };
+  const auto has_case_dtype = [&](const Value& value) { return value.type.dtype == bound.dtype; };
+  if (std::ranges::any_of(bound.inputs, is_from_file) &&
+      std::ranges::none_of(bound.graph.values, has_case_dtype)) {
+    return fmt::format(
+        R"(no tensor is {}: one from a file keeps its dtype unless it has "dtype": "case")",
+        name_of(bound.dtype));
+  }
+  return weak_output_warning(bound, output);
+}
+
 std::string weak_output_warning(const Case& bound, const Tensor& output) {
   const std::string op = bound.op();
   const bool is_creation = bound.inputs.empty() || op.find("_like.") != std::string::npos;

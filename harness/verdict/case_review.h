@@ -14,4 +14,7 @@ Judgement judge_expected(const Case& bound, Expectation& first_run);
 /// Says so if `output`, the reference's first, would let a kernel that computes nothing pass.
 std::string weak_output_warning(const Case& bound, const Tensor& output);
 
+/// That, or that the case does not test the dtype in its id.
+std::string warning_about(const Case& bound, const Tensor& output);
+
 }  // namespace opgauge

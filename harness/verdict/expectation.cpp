@@ -123,7 +123,7 @@ Judgement Expectation::judge_third_party(const std::vector<Tensor>& outputs) {
   // PyTorch's own float16 kernels round some intermediate values to float16.
   const bool has_float16 = std::ranges::any_of(
       graph_.values, [](const Value& value) { return value.type.dtype == DType::Float16; });
-  Tolerances third_party({{.name = "expected",
+  Tolerances third_party({{.name = std::string(kRuleOfExpected),
                            .float16_arithmetic = has_float16,
                            .flushes_float32_subnormals = true,
                            .flushes_float16_subnormals = true}},
