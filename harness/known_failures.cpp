@@ -40,7 +40,6 @@ KnownFailure read_known_failure(const JsonValue& entry) {
 std::string_view name_of(FailureKind kind) { return kFailureKindNames[static_cast<size_t>(kind)]; }
 
 std::optional<FailureKind> failure_kind_of(const Result& result) {
-  if (result.rule == kRuleOfExpected) return std::nullopt;
   switch (result.status) {
     case Status::Fail:
       return result.error_ratio ? FailureKind::WrongResult : FailureKind::Error;
@@ -55,8 +54,12 @@ std::optional<FailureKind> failure_kind_of(const Result& result) {
   }
 }
 
+std::optional<FailureKind> listable_kind_of(const Result& result) {
+  return result.rule == kRuleOfExpected ? std::nullopt : failure_kind_of(result);
+}
+
 bool KnownFailure::excuses(const Result& result) const {
-  const std::optional<FailureKind> kind = failure_kind_of(result);
+  const std::optional<FailureKind> kind = listable_kind_of(result);
   return kind && std::ranges::count(kinds, *kind) > 0 && matches_any(id_patterns, result.id);
 }
 

@@ -15,8 +15,11 @@ enum class FailureKind { WrongResult, Error, Crash, Timeout };
 
 std::string_view name_of(FailureKind kind);
 
-/// Nothing unless the result is a failure of the delegate that no entry has excused.
+/// Nothing unless the result is a failure that no entry has excused.
 std::optional<FailureKind> failure_kind_of(const Result& result);
+
+/// The same, but nothing for a wrong `expected`, which is no fault of the delegate.
+std::optional<FailureKind> listable_kind_of(const Result& result);
 
 struct KnownFailure {
   Origin origin;

@@ -92,7 +92,7 @@ void drop_passing(KnownFailure& entry, const Outcomes& outcomes) {
 std::vector<KnownFailure> entries_for_new_failures(const Report& report, const Outcomes& outcomes) {
   std::map<std::tuple<std::string, std::string, FailureKind>, std::set<std::string>> groups;
   for (const Result& result : report.results) {
-    if (const auto kind = failure_kind_of(result)) {
+    if (const auto kind = listable_kind_of(result)) {
       groups[{result.op, result.details->likely_cause, *kind}].insert(result.id);
     }
   }

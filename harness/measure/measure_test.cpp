@@ -79,6 +79,13 @@ TEST_F(CalibrationOfSine, ListsARuleThatIsNoLongerNeeded) {
   EXPECT_THAT(with_error(0).needless, IsEmpty()) << "it has cases that were not run";
 }
 
+TEST(CalibrationOfACase, RefusesAWrongExpectedValue) {
+  const test::ScratchFolder folder;
+  const RunConfig config = test::config_for(folder.write("f.json", R"({"op": "aten.neg.default",
+      "cases": [{"name": "c", "args": {"self": {"data": [1]}}, "expected": [{"data": [2]}]}]})"));
+  EXPECT_THAT(calibrate(config, 1, [](const Report&) {}).refused, SizeIs(1));
+}
+
 TEST(InputSweep, FindsTheOneWrongValueOfAll) {
   RunConfig config = test::config_for("");
   config.delegate = test::faulty_at("aten.neg.default", [](Tensor& out) {
