@@ -133,12 +133,11 @@ StoredTensor TensorReader::find_stored(const JsonValue& tensor) {
     name.reject("a tensor file is a .npy or .safetensors file");
   const SafetensorsIndex& index =
       *name.blame([&] { return &safetensors_.try_emplace(file, file).first->second; });
-  if (!tensor.find("key") && index.keys().size() == 1) {
-    return name.blame([&] { return index.find(index.keys().front()); });
-  }
   if (!tensor.find("key")) {
+    const std::vector<std::string> keys = index.keys();
+    if (keys.size() == 1) return name.blame([&] { return index.find(keys.front()); });
     name.reject(fmt::format(R"(this file holds {} tensors, so "key" must name one: {:.300})",
-                            index.keys().size(), fmt::to_string(fmt::join(index.keys(), ", "))));
+                            keys.size(), fmt::to_string(fmt::join(keys, ", "))));
   }
   const JsonValue key = tensor["key"];
   return key.blame([&index, text = key.text()] { return index.find(text); });

@@ -42,9 +42,7 @@ using Outcomes = std::map<std::string, std::optional<Status>>;
 
 Outcomes outcomes_of(const Report& report, const Suite& all_cases) {
   Outcomes outcomes;
-  for (const Case& each : all_cases.cases) {
-    for (const Layout layout : each.layouts) outcomes[each.id(layout)];
-  }
+  for (const std::string& id : all_cases.ids()) outcomes[id] = std::nullopt;
   for (const Result& result : report.results) {
     outcomes[result.id] = result.status;
     if (!is_judged(result.status)) outcomes.erase(result.id);

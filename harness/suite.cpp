@@ -129,6 +129,14 @@ size_t Suite::size() const {
                          [](size_t sum, const Case& each) { return sum + each.layouts.size(); });
 }
 
+std::vector<std::string> Suite::ids() const {
+  std::vector<std::string> all;
+  for (const Case& each : cases) {
+    for (const Layout layout : each.layouts) all.push_back(each.id(layout));
+  }
+  return all;
+}
+
 void Suite::keep_only(const std::function<bool(const Case&, Layout)>& wanted) {
   for (Case& each : cases) {
     std::erase_if(each.layouts, [&](Layout layout) { return !wanted(each, layout); });

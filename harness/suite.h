@@ -20,6 +20,9 @@ struct Suite {
   /// The number of ids: one for each layout of each case.
   size_t size() const;
 
+  /// In the order of the cases and their layouts.
+  std::vector<std::string> ids() const;
+
   /// Leaves out each layout of each case that is not `wanted`.
   void keep_only(const std::function<bool(const Case&, Layout)>& wanted);
 };

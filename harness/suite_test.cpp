@@ -16,14 +16,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<std::string> ids_of(const Suite& suite) {
-  std::vector<std::string> ids;
-  for (const Case& each : suite.cases) {
-    for (const Layout layout : each.layouts) ids.push_back(each.id(layout));
-  }
-  return ids;
-}
-
 std::string rejection_of_case(const std::string& members) {
   const test::ScratchFolder folder;
   const auto file = folder.write("f.json", "{\"cases\": [\n{\"name\": \"c\", " + members + "}]}");
@@ -57,10 +49,10 @@ TEST(LoadSuite, SelectsByShortOpNamesAndPatterns) {
   const test::ScratchFolder folder;
   RunConfig config = test::config_for(folder.write("f.json", test::kThreeCases));
   config.selection.ops = {"relu", "aten::exp"};
-  EXPECT_THAT(ids_of(load_suite(config)),
+  EXPECT_THAT(load_suite(config).ids(),
               ElementsAre("f/exp/float32/buffer", "f/relu/float32/buffer"));
   config.selection.id_patterns = {"*/re*"};
-  EXPECT_THAT(ids_of(load_suite(config)), ElementsAre("f/relu/float32/buffer"));
+  EXPECT_THAT(load_suite(config).ids(), ElementsAre("f/relu/float32/buffer"));
   config.selection.dtypes = {DType::Int32};
   EXPECT_EQ(test::rejection([&] { load_nonempty_suite(config); }), "no case matches the selection");
 }
@@ -85,11 +77,11 @@ TEST(BundledSuite, ShardsHoldEachIdOnceAtAboutEqualCost) {
     config.selection.shard_index = index;
     const Suite shard = load_suite(config);
     EXPECT_EQ(shard.selection_hash, whole.selection_hash);
-    std::ranges::move(ids_of(shard), std::back_inserter(joined));
+    std::ranges::move(shard.ids(), std::back_inserter(joined));
     costs.push_back(0);
     for (const Case& each : shard.cases) costs.back() += estimated_cost(each);
   }
-  std::vector<std::string> all = ids_of(whole);
+  std::vector<std::string> all = whole.ids();
   std::ranges::sort(all);
   std::ranges::sort(joined);
   EXPECT_EQ(joined, all);

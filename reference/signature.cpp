@@ -102,6 +102,12 @@ bool fits(const ArgumentValue& written, const Parameter& parameter) {
                              std::ranges::all_of(*list, &std::optional<ValueId>::has_value));
 }
 
+std::string_view hint_for_a_tensor(const ArgumentValue& written) {
+  if (holds<std::string>(written)) return R"(; a graph refers to a value as "$name")";
+  if (!holds<bool, int64_t, double>(written)) return "";
+  return R"(; write a rank-0 tensor: {"shape": [], "data": [NUMBER]})";
+}
+
 std::string_view describe_kind(const ArgumentValue& written) {
   constexpr std::array<std::string_view, std::variant_size_v<ArgumentValue>> kNames = {
       "null",
@@ -142,13 +148,8 @@ ArgumentValue coerce(const ArgumentValue& written, const Parameter& parameter, D
   if (const auto* text = std::get_if<std::string>(&written); text && kind == Kind::DType) {
     return *text == "case" ? case_dtype : parse_dtype(*text);
   }
-  const char* hint = kind != Kind::Tensor ? ""
-                     : holds<bool, int64_t, double>(written)
-                         ? R"(; write a rank-0 tensor: {"shape": [], "data": [NUMBER]})"
-                     : holds<std::string>(written) ? R"(; a graph refers to a value as "$name")"
-                                                   : "";
   reject("argument \"{}\" must be {}, but is {}{}", parameter.name, parameter.type_name,
-         describe_kind(written), hint);
+         describe_kind(written), kind == Kind::Tensor ? hint_for_a_tensor(written) : "");
 }
 
 }  // namespace opgauge::reference

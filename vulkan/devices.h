@@ -20,7 +20,7 @@ struct VulkanDevice {
   std::string kind;
   std::string api_version;
 
-  /// Keeps the drivers loaded, which spares a back end's own instance some 30 ms.
+  /// Keeps the drivers loaded, so that a back end's own instance need not load them again.
   std::shared_ptr<const void> instance;
 
   bool is_lavapipe() const { return info.name.starts_with("llvmpipe"); }

@@ -9,6 +9,7 @@
 #include "harness/runner/script.h"
 #include "harness/suite.h"
 #include "reports/text.h"
+#include "vulkan/files/files_delegate.h"
 
 namespace opgauge {
 namespace {
@@ -53,7 +54,7 @@ bool write_and_set_aside(const std::filesystem::path& file, const CaseToWrite& c
     }
     return bytes;
   };
-  const std::filesystem::path outputs = beside(".outputs.safetensors");
+  const std::filesystem::path outputs = outputs_file_of(file);
   const auto before = std::filesystem::exists(outputs) ? std::optional(stored()) : std::nullopt;
   write_case_file(file, content, TensorPlacement::Safetensors);
   if (!before || *before == stored()) return false;

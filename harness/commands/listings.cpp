@@ -28,9 +28,7 @@ std::string joined_names(const std::set<Enum>& values) {
 
 int list_command(const RunConfig& config) {
   std::string text;
-  for (const Case& each : load_nonempty_suite(config).cases) {
-    for (const Layout layout : each.layouts) text.append(each.id(layout)).push_back('\n');
-  }
+  for (const std::string& id : load_nonempty_suite(config).ids()) text.append(id).push_back('\n');
   fmt::print("{}", text);
   return 0;
 }

@@ -89,8 +89,7 @@ class Inquest {
     const Graph& graph = script_[run].graph();
     const Node& node = graph.nodes[position];
     const std::vector<Tensor> values = values_of_trace(graph, script_[run].inputs(), trace);
-    std::vector<Tensor> given;
-    for (const ValueId id : node.outputs) given.push_back(values[static_cast<size_t>(id)]);
+    const std::vector<Tensor> given = values_at(values, node.outputs);
 
     found_.subject +=
         fmt::format("node {} ({}), on the delegate's own inputs: ", position, node.op);

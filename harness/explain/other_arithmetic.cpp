@@ -120,7 +120,7 @@ constexpr auto kArithmeticHypotheses = std::to_array<ArithmeticHypothesis>({
 
 void try_other_arithmetic(const Evidence& evidence, Causes& causes) {
   if (evidence.position != 0 || !is_floating(evidence.actual.dtype())) return;
-  std::optional<Recipe> recipe = recipe_for(evidence.computation);
+  const std::optional<Recipe> recipe = recipe_for(evidence.computation);
   if (!recipe) return;
   const Emulation emulation(evidence, *recipe);
 

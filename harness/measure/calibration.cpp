@@ -38,12 +38,9 @@ Suite part_of(Suite suite, const std::function<bool(const Case&, Layout)>& wante
   return suite;
 }
 
-std::set<std::string> ids_of(const Suite& suite) {
-  std::set<std::string> ids;
-  for (const Case& each : suite.cases) {
-    for (const Layout layout : each.layouts) ids.insert(each.id(layout));
-  }
-  return ids;
+std::set<std::string> distinct_ids(const Suite& suite) {
+  const std::vector<std::string> ids = suite.ids();
+  return {ids.begin(), ids.end()};
 }
 
 Suite single_op_cases(const RunConfig& config) {
@@ -88,16 +85,18 @@ class Calibrator {
         calibration.proposed.push_back(rule_for(key, evidence, *scale, environment, seeds));
       }
     }
+    std::vector<ToleranceRule> loosening;
     for (const ToleranceRule& rule : standards_.rules) {
       if (!rule.scope.covers(platform_of(environment))) continue;
       if (is_measured(rule)) {
         const auto evidence = evidence_.find({rule.ops[0], rule.dtypes[0]});
         if (evidence != evidence_.end() && !evidence->second.wrong)
           calibration.superseded.push_back(rule);
-      } else if (is_needless(rule, config)) {
-        calibration.needless.push_back(rule);
+      } else if (loosens(rule)) {
+        loosening.push_back(rule);
       }
     }
+    calibration.needless = needless_of(std::move(loosening), config);
     return calibration;
   }
 
@@ -146,16 +145,30 @@ class Calibrator {
            rule.dtypes.size() == 1;
   }
 
+  static bool loosens(const ToleranceRule& rule) {
+    return rule.scale.value_or(1) > 1 || rule.float16_arithmetic.value_or(false) ||
+           rule.saturates_float16.value_or(false);
+  }
+
+  std::vector<ToleranceRule> needless_of(std::vector<ToleranceRule> rules,
+                                         const RunConfig& config) const {
+    if (rules.empty()) return rules;
+    const Suite selected = load_suite(config);
+    const Suite all = load_all_cases(config);
+    std::erase_if(rules, [&](const ToleranceRule& rule) {
+      return !is_needless(rule, selected, all, config);
+    });
+    return rules;
+  }
+
   /// Runs the rule's cases once more, without it. Nothing can be said if some are not selected.
-  bool is_needless(const ToleranceRule& rule, const RunConfig& config) const {
-    const bool loosens = rule.scale.value_or(1) > 1 || rule.float16_arithmetic.value_or(false) ||
-                         rule.saturates_float16.value_or(false);
-    if (!loosens) return false;
+  bool is_needless(const ToleranceRule& rule, const Suite& selected, const Suite& all,
+                   const RunConfig& config) const {
     const auto is_covered = [&](const Case& each, Layout layout) {
       return !each.written_as_graph && rule.covers(each.op(), each.dtype, layout);
     };
-    const Suite covered = part_of(load_suite(config), is_covered);
-    if (ids_of(covered) != ids_of(part_of(load_all_cases(config), is_covered))) return false;
+    const Suite covered = part_of(selected, is_covered);
+    if (distinct_ids(covered) != distinct_ids(part_of(all, is_covered))) return false;
     Standards without = standards_;
     std::erase_if(without.rules,
                   [&](const ToleranceRule& other) { return other.name == rule.name; });

@@ -50,11 +50,7 @@ Tolerance Expectation::tolerance(Tolerances& tolerances, Layout layout) const {
 }
 
 std::vector<Tensor> Expectation::stored_reference_outputs() {
-  std::vector<Tensor> outputs;
-  for (const ValueId id : graph_.outputs) {
-    outputs.push_back(graph_values().in_float()[static_cast<size_t>(id)]);
-  }
-  return outputs;
+  return values_at(graph_values().in_float(), graph_.outputs);
 }
 
 bool Expectation::needs_trace(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
@@ -90,9 +86,10 @@ Judgement Expectation::judge(const Outputs& outputs, Tolerances& tolerances, Lay
 }
 
 Judgement Expectation::judge_anew(const Outputs& outputs, Tolerances& tolerances, Layout layout) {
-  if (graph_.is_single_op() || (fused_ && outputs.trace.empty())) {
+  if (graph_.is_single_op()) return judge_last_node(outputs, tolerances, layout);
+  if (fused_ && outputs.trace.empty()) {
     Judgement as_one_op = judge_last_node(outputs, tolerances, layout);
-    if (graph_.is_single_op() || !as_one_op.failed()) return as_one_op;
+    if (!as_one_op.failed()) return as_one_op;
   }
   const auto judge_whole = [&] {
     return judge_outputs(outputs.tensors, graph_, graph_.outputs, oracle(tolerances, layout),

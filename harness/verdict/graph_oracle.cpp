@@ -92,6 +92,13 @@ Estimate measured_estimate(const Tensor& value, const std::vector<double>& dista
 
 }  // namespace
 
+std::vector<Tensor> values_at(const std::vector<Tensor>& values, std::span<const ValueId> ids) {
+  std::vector<Tensor> named;
+  named.reserve(ids.size());
+  for (const ValueId id : ids) named.push_back(values[static_cast<size_t>(id)]);
+  return named;
+}
+
 std::vector<Tensor> float_values(const Graph& graph, std::span<const Node> nodes,
                                  std::vector<Tensor> inputs) {
   run_chain(graph, nodes, inputs, Scalar::Float, plain_tolerance,

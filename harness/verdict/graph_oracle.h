@@ -14,6 +14,9 @@ namespace opgauge {
 /// The tolerance of a node's op.
 using NodeTolerances = std::function<const Tolerance&(const Node&)>;
 
+/// Those of a graph's values, which are by id, that `ids` name.
+std::vector<Tensor> values_at(const std::vector<Tensor>& values, std::span<const ValueId> ids);
+
 /// The inputs and what the FP32 reference makes of them in `nodes`, the graph's first ones, by id.
 std::vector<Tensor> float_values(const Graph& graph, std::span<const Node> nodes,
                                  std::vector<Tensor> inputs);

@@ -26,9 +26,7 @@ std::vector<Tensor> values_of_trace(const Graph& graph, std::vector<Tensor> inpu
 }
 
 bool agrees_with_trace(const Graph& graph, const Outputs& outputs) {
-  const std::vector<Tensor> values = values_of_trace(graph, {}, outputs.trace);
-  return std::ranges::equal(graph.outputs, outputs.tensors, {},
-                            [&](ValueId id) { return values[static_cast<size_t>(id)]; });
+  return values_at(values_of_trace(graph, {}, outputs.trace), graph.outputs) == outputs.tensors;
 }
 
 Judgement judge_nodes(const Graph& graph, const std::vector<Tensor>& values,
@@ -36,9 +34,7 @@ Judgement judge_nodes(const Graph& graph, const std::vector<Tensor>& values,
   std::vector<NodeError> nodes;
   Judgement all;
   for (const Node& node : graph.nodes) {
-    std::vector<Tensor> given;
-    given.reserve(node.outputs.size());
-    for (const ValueId id : node.outputs) given.push_back(values[static_cast<size_t>(id)]);
+    const std::vector<Tensor> given = values_at(values, node.outputs);
     const std::string& name = graph[node.outputs[0]].name;
 
     NodeOracle oracle(graph, node, values);

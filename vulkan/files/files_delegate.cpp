@@ -12,8 +12,7 @@ namespace {
 class StoredOutputs : public Program {
  public:
   explicit StoredOutputs(const BuildRequest& request)
-      : file_(std::filesystem::path(request.case_file).replace_extension(".outputs.safetensors")),
-        tensors_(read_safetensors(file_)) {
+      : file_(outputs_file_of(request.case_file)), tensors_(read_safetensors(file_)) {
     if (tensors_.size() > request.graph.outputs.size()) {
       throw std::runtime_error(fmt::format("{} holds {} tensors, but the case has {} outputs",
                                            file_.string(), tensors_.size(),
@@ -46,6 +45,10 @@ class FilesDelegate : public Delegate {
 };
 
 }  // namespace
+
+std::filesystem::path outputs_file_of(std::filesystem::path case_file) {
+  return case_file.replace_extension(".outputs.safetensors");
+}
 
 DelegateFactory files_delegate() {
   return {"files", [](const DelegateConfig&) { return std::make_unique<FilesDelegate>(); }};

@@ -5,7 +5,10 @@
 
 namespace opgauge {
 
-/// For the case in `NAME.json`, gives the tensors "0", "1", ... of `NAME.outputs.safetensors`.
+/// `NAME.outputs.safetensors`, for `NAME.json`.
+std::filesystem::path outputs_file_of(std::filesystem::path case_file);
+
+/// Gives the tensors "0", "1", ... of a case's outputs file.
 DelegateFactory files_delegate();
 
 }  // namespace opgauge

@@ -11,7 +11,7 @@ namespace {
 /// Lavapipe silently leaves every loop once an invocation has made 65,535 iterations in all.
 constexpr int64_t kLavapipeIterations = 65'000;
 
-/// Past this, clearing the texels that rounding adds takes longer than loading another shader.
+/// Rounding takes up to eight times the memory, so larger images stay as they are.
 constexpr int64_t kMostRoundedTexels = 1 << 18;
 
 uint32_t compute_family(const vk::raii::PhysicalDevice& physical, const std::string& name) {
